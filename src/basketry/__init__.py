@@ -1,0 +1,37 @@
+"""Market basket analysis by number of items: which products sell together."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from basketry import bounds
+from basketry.errors import BasketryError, TooManyResults
+
+if TYPE_CHECKING:
+    from basketry.baskets import Baskets
+    from basketry.reading import read
+
+__version__ = "0.1.0"
+
+# Loaded on first use, so that importing the package costs no Polars, Numba or SciPy.
+_HOMES = {
+    "Baskets": "baskets",
+    "read": "reading",
+}
+
+__all__ = [
+    "BasketryError",
+    "Baskets",
+    "TooManyResults",
+    "bounds",
+    "read",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'basketry' has no attribute {name!r}")
+    return getattr(import_module(f"basketry.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

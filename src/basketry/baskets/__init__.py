@@ -1,0 +1,5 @@
+"""Baskets: what reading produces and every later stage consumes."""
+
+from basketry.baskets.model import Baskets
+
+__all__ = ["Baskets"]

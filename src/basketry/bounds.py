@@ -1,0 +1,117 @@
+"""The paper's bounds on the number of itemsets and rules, in exact integers. No data is needed."""
+
+from collections.abc import Callable, Mapping
+from math import comb
+
+from basketry.errors import BasketryError, option, readable
+from basketry.options.checks import whole_number
+
+
+def splits(size: int, max_antecedent: int | None = None, max_consequent: int | None = None) -> int:
+    """The rules that one set of ``size`` items can form: the paper's (1), with limits on sides."""
+    fewest = max(1, size - (max_antecedent or size))
+    most = min(size - 1, max_consequent or size)
+    if size > 1 and (fewest, most) == (1, size - 1):
+        return (1 << size) - 2
+    return sum(comb(size, right) for right in range(fewest, most + 1))
+
+
+def over_subsets(f: int, smallest: int, largest: int, weight: Callable[[int], int]) -> int:
+    """The sum of ``weight(size)`` over the subsets of f items, from one size to another."""
+    total, subsets = 0, comb(f, smallest)
+    for size in range(smallest, min(f, largest) + 1):
+        total += subsets * weight(size)
+        subsets = subsets * (f - size) // (size + 1)
+    return total
+
+
+def itemsets(f: int, y: int | None, *, min_size: int = 2) -> int:
+    """The most itemsets of 2 to y items that f items can form: the paper's (6).
+
+    >>> itemsets(10, 2)
+    45
+    """
+    f, y = _checked(f, y)
+    if y >= f:
+        return (1 << f) - over_subsets(f, 0, min_size - 1, lambda _: 1)
+    return over_subsets(f, min_size, y, lambda _: 1)
+
+
+def rules(
+    f: int,
+    y: int | None,
+    *,
+    min_size: int = 2,
+    max_antecedent: int | None = None,
+    max_consequent: int | None = None,
+) -> int:
+    """The most rules of at most y items that f items can form: the paper's (7).
+
+    >>> rules(50, 2)
+    2450
+    """
+    f, y = _checked(f, y)
+    if max_antecedent and max_consequent:
+        y = min(y, max_antecedent + max_consequent)
+
+    def per_set(size: int) -> int:
+        return splits(size, max_antecedent, max_consequent)
+
+    if y >= f and not max_antecedent and not max_consequent:
+        every: int = 3**f - 2 ** (f + 1) + 1
+        return every - over_subsets(f, 2, min_size - 1, per_set)
+    return over_subsets(f, min_size, y, per_set)
+
+
+def refine(
+    f: int,
+    y: int | None,
+    known: Mapping[int, int],
+    *,
+    min_size: int = 2,
+    max_antecedent: int | None = None,
+    max_consequent: int | None = None,
+) -> tuple[int, int]:
+    """``(lower, upper)`` for the rules at f, given the rule counts at other numbers of items.
+
+    The upper bound is the paper's (20). The known runs must share their baskets, filters and one
+    fixed itemset threshold.
+
+    >>> refine(50, 2, known={10: 82})
+    (82, 2442)
+    """
+    sizes = {"max_antecedent": max_antecedent, "max_consequent": max_consequent}
+    return between(f, known, lambda items: rules(items, y, min_size=min_size, **sizes))
+
+
+def refine_itemsets(f: int, y: int | None, known: Mapping[int, int]) -> tuple[int, int]:
+    """As ``refine``, for itemsets of 2 to y items. The upper bound is the paper's (9)."""
+    return between(f, known, lambda items: itemsets(items, y))
+
+
+def between(f: int, known: Mapping[int, int], most: Callable[[int], int]) -> tuple[int, int]:
+    """Bounds on a count that never falls with f, and never gains more than ``most`` gains."""
+    ceiling = most(f)
+    lower, upper = 0, ceiling
+    last_count = last_slack = 0
+    for items, count in sorted(known.items()):
+        count = whole_number("known", count, least=0)
+        slack = most(items) - count
+        if count < last_count or slack < last_slack:
+            raise BasketryError(
+                f"The count of {readable(count)} at {items} items in {option('known')} is "
+                f"impossible: given the sizes and the other counts, it lies between "
+                f"{readable(last_count)} and {readable(most(items) - last_slack)}. Check "
+                f"{option('max_size')}, and that all runs had the same baskets and thresholds."
+            )
+        if items <= f:
+            lower, upper = max(lower, count), min(upper, ceiling - slack)
+        if items >= f:
+            lower, upper = max(lower, ceiling - slack), min(upper, count)
+        last_count, last_slack = count, slack
+    return lower, upper
+
+
+def _checked(f: int, y: int | None) -> tuple[int, int]:
+    f = whole_number("top_items", f, least=0)
+    return f, f if y is None else whole_number("max_size", y)

@@ -1,0 +1,23 @@
+"""Names for the array types that the stages pass to each other."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+#: Item codes, basket numbers and node numbers. Unsigned, so kernels skip negative-index checks.
+Codes = NDArray[np.uint32]
+#: Counts and offsets, which may pass 2**31.
+Counts = NDArray[np.int64]
+Words = NDArray[np.uint64]
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+
+#: "No such item or node", in an array of codes.
+NONE = 0xFFFFFFFF
+
+
+def offsets_of(lengths: NDArray[np.integer]) -> Counts:
+    """Where each run starts when runs of these lengths are laid end to end, and the total."""
+    offsets = np.empty(len(lengths) + 1, np.int64)
+    offsets[0] = 0
+    offsets[1:] = lengths
+    return np.cumsum(offsets, out=offsets)

@@ -1,0 +1,86 @@
+"""The one place where Python functions become compiled kernels.
+
+Kernels release the GIL and never allocate: callers pass in every array. That keeps them safe on
+a thread pool, quick to compile and free of reference counting.
+"""
+
+import functools
+import hashlib
+import os
+import sys
+import tempfile
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+from numba.core import event
+
+from basketry.runtime import progress
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+FLAGS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_declaring = threading.Lock()
+
+
+def kernel(function: F) -> F:
+    """Compile ``function`` when Python first calls it, and keep the machine code on disk."""
+    folder = _cache_folder(function.__module__)
+    # Numba reads its cache folder from a global setting, once, when a function is declared.
+    with _declaring:
+        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
+        try:
+            return cast(F, numba.njit(function, nogil=True, cache=bool(folder), **FLAGS))
+        finally:
+            numba.config.CACHE_DIR = theirs
+
+
+def step(function: F) -> F:
+    """Compile ``function`` as a part of the kernels that call it. Python cannot call it."""
+    return cast(F, numba.njit(function, no_cpython_wrapper=True, forceinline=True, **FLAGS))
+
+
+@functools.cache
+def _cache_folder(module: str) -> str:
+    """A writable folder named after all source that the module's kernels can reach, or ""."""
+    # Numba's own key misses both an edit to a callee in another file and the bounds-check switch.
+    digest = hashlib.sha256(str(numba.config.BOUNDSCHECK).encode())
+    for name in sorted(_reachable(module, set())):
+        digest.update(Path(str(sys.modules[name].__file__)).read_bytes())
+    base = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("basketry")
+    folder = Path(base, digest.hexdigest()[:16])
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return ""
+    return str(folder)
+
+
+def _reachable(module: str, found: set[str]) -> set[str]:
+    """The module, and those from which it imports compiled functions, directly or not."""
+    found.add(module)
+    for value in list(vars(sys.modules[module]).values()):
+        home = getattr(value, "__module__", "")
+        compiled = type(value).__module__.startswith("numba")
+        if compiled and home.startswith("basketry.") and home not in found:
+            _reachable(home, found)
+    return found
+
+
+class _CompileListener(event.Listener):  # type: ignore[misc]
+    """Tells the progress display about the pause that a first run brings."""
+
+    def on_start(self, started: Any) -> None:
+        if started.data["dispatcher"].py_func.__module__.startswith("basketry."):
+            progress.compiling.enter()
+
+    def on_end(self, ended: Any) -> None:
+        if ended.data["dispatcher"].py_func.__module__.startswith("basketry."):
+            progress.compiling.leave()
+
+
+event.register("numba:compile", _CompileListener())

@@ -1,0 +1,111 @@
+"""Run kernels on a pool of threads, while the caller's thread stays free for Ctrl-C."""
+
+import functools
+import itertools
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from contextvars import ContextVar, copy_context
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from basketry.runtime import progress
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+#: One byte that turns 1 when a task's result is no longer wanted. Kernels poll it.
+Stop = NDArray[np.uint8]
+
+POLL_SECONDS = 0.1
+
+_threads: ContextVar[int | None] = ContextVar("threads", default=None)
+_worker = threading.local()
+
+
+def thread_count() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return _threads.get() or usable or 1
+
+
+@contextmanager
+def running(threads: int | None = None, show_progress: bool | None = None) -> Iterator[None]:
+    """The setting for one call of the user's. Calls made inside it inherit what they leave out."""
+    token = _threads.set(threads or _threads.get())
+    try:
+        with progress.progress_bar(show_progress):
+            yield
+    finally:
+        _threads.reset(token)
+
+
+def stream(
+    work: Callable[[Task, Stop], Result], tasks: Iterable[Task], stage: str, total: int = 0
+) -> Generator[Result]:
+    """``work(task, stop)`` for each task, in order, with only a few tasks run ahead of the reader.
+
+    ``stop`` is set on Ctrl-C, on an error, and when the reader closes the stream.
+    """
+    if hasattr(_worker, "stop"):  # A task that waited for its own pool could wait forever.
+        yield from (work(task, _worker.stop) for task in tasks)
+        return
+    stop = np.zeros(1, np.uint8)
+    total = len(tasks) if isinstance(tasks, Sequence) else total
+    pool, ahead = _pool(thread_count()), 4 * thread_count()
+    remaining = iter(tasks)
+    pending: deque[Future[Result]] = deque()
+    try:
+        for done in itertools.count():
+            for task in itertools.islice(remaining, ahead - len(pending)):
+                pending.append(pool.submit(copy_context().run, _as_worker, work, task, stop))
+            if not pending:
+                return
+            finished = False
+            while not finished:
+                progress.report(stage, done / total if total > 1 else None)
+                finished = bool(wait([pending[0]], POLL_SECONDS).done)
+            yield pending.popleft().result()
+    finally:
+        stop[0] = 1
+        for future in pending:
+            future.cancel()
+
+
+def in_parallel(work: Callable[[Task], Result], tasks: Iterable[Task], stage: str) -> list[Result]:
+    """``work(task)`` for each task, in order. Each task must take well under a second."""
+    return list(stream(lambda task, _: work(task), list(tasks), stage))
+
+
+def blocks(n: int, smallest: int = 1 << 15, largest: int = 1 << 22) -> list[tuple[int, int]]:
+    """``range(n)`` as ``(start, end)`` blocks of equal size: one a thread, within the limits."""
+    threads = thread_count()
+    count = max(1, min(threads, n // smallest))
+    if n > count * largest:
+        count = -(-n // (largest * threads)) * threads
+    return list(itertools.pairwise(n * part // count for part in range(count + 1)))
+
+
+def over_blocks(
+    work: Callable[[int, int], Result], n: int, stage: str, smallest: int = 1 << 15
+) -> list[Result]:
+    """``work(start, end)`` over the ``blocks`` of ``range(n)``."""
+    return in_parallel(lambda block: work(*block), blocks(n, smallest), stage)
+
+
+def _as_worker(work: Callable[[Task, Stop], Result], task: Task, stop: Stop) -> Result:
+    _worker.stop = stop
+    return work(task, stop)
+
+
+@functools.cache
+def _pool(threads: int) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(threads, thread_name_prefix="basketry")
+
+
+if hasattr(os, "register_at_fork"):  # A forked child inherits the pools but not their threads.
+    os.register_at_fork(after_in_child=_pool.cache_clear)
