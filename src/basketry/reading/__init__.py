@@ -1,0 +1,11 @@
+"""From files, frames and lists to ``Baskets``.
+
+``sources`` opens anything as a ``Table``, ``recognition`` makes a ``Plan`` for it, ``layouts``
+turns its rows into entries, ``coding`` numbers them, ``resolving`` cleans them, and ``pipeline``
+packs them. ``extras`` goes back to the table for dates, prices and categories.
+"""
+
+from basketry.reading.pipeline import read
+from basketry.reading.previewing import Preview, preview, read_table
+
+__all__ = ["Preview", "preview", "read", "read_table"]

@@ -1,0 +1,179 @@
+"""From the distinct values of the item columns to items, each with one label of its own."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from basketry.baskets.audit import Note, counted, listed
+from basketry.baskets.labels import folded, positions, tidy, unknown_item
+from basketry.baskets.packing import looked_up
+from basketry.errors import BasketryError, option
+from basketry.reading.table import as_labels
+from basketry.runtime.arrays import NONE, Codes, Counts
+
+
+@dataclass(frozen=True)
+class Items:
+    labels: pl.Series
+    #: Each item's code, where its label is a description.
+    keys: pl.Series | None
+    #: The item of each distinct value, or ``NONE``. Items are in order of first appearance.
+    recode: Codes
+    notes: tuple[Note, ...] = ()
+
+
+def identify(
+    values: pl.DataFrame, lines: Callable[[], Counts], by_people: bool, forgiving: bool
+) -> Items:
+    """``values`` has an item column and maybe a description; ``lines`` counts each row's lines."""
+    if values.width == 0:
+        return Items(pl.Series(dtype=pl.String), None, np.empty(0, np.uint32))
+    codes = as_labels(values.to_series())
+    if values.width == 1 and not (by_people and codes.dtype == pl.String) and not codes.has_nulls():
+        return Items(codes, None, np.arange(len(codes), dtype=np.uint32))
+    frame = pl.DataFrame({"code": codes})
+    if values.width > 1:
+        frame = frame.with_columns(name=as_labels(values.to_series(1)).cast(pl.String))
+    # Each column gets a twin that holds what its values are compared by.
+    for column in frame.columns:
+        text = shown = same = pl.col(column)
+        if by_people and frame[column].dtype == pl.String:
+            shown = same = pl.when(text.str.contains(r"\S")).then(text)
+            if forgiving:
+                shown, same = tidy(text), folded(text)
+        frame = frame.with_columns(
+            text.alias(f"raw_{column}"), shown.alias(column), same.alias(f"same_{column}")
+        )
+    if values.width > 1:
+        return _described(frame.with_columns(lines=lines()))
+    if frame["same_code"].n_unique() == len(frame) and not frame["same_code"].has_nulls():
+        return Items(frame["code"], None, np.arange(len(frame), dtype=np.uint32))
+    frame = _numbered(frame.with_columns(lines=lines()), pl.col("same_code"))
+    labels = commonest(frame, "code", _count(frame))
+    return Items(labels, None, _recode(frame), _spellings(frame, labels))
+
+
+def commonest(frame: pl.DataFrame, column: str, n_items: int) -> pl.Series:
+    """Each ``item``'s value with the most ``lines``. Ties go by value, not by row order."""
+    best = (
+        frame.drop_nulls(["item", column])
+        .group_by("item", column)
+        .agg(pl.col("lines").sum())
+        .sort("item", "lines", column, descending=[False, True, False])
+        .unique("item", keep="first")
+    )
+    every = pl.DataFrame({"item": pl.Series(np.arange(n_items), dtype=best["item"].dtype)})
+    return every.join(best, on="item", how="left", maintain_order="left")[column]
+
+
+def without(
+    items: Items, values: pl.DataFrame, unwanted: tuple[object, ...], forgiving: bool
+) -> Items:
+    """Leave out the items with these labels, codes or descriptions."""
+    gone = np.zeros(len(items.labels), bool)
+    spellings = [as_labels(column).cast(pl.String) for column in values]
+    for label in unwanted:
+        (at,) = positions([label], [items.labels], forgiving)
+        if at >= 0:
+            gone[at] = True
+            continue
+        # A description can stand for several codes, and all of them are meant.
+        rows = [
+            column == column[at] if not forgiving else _fold(column) == _fold(column)[at]
+            for column in spellings
+            if (at := positions([label], [column], forgiving)[0]) >= 0
+        ]
+        if not rows:
+            raise unknown_item(label, items.labels, f" for {option('exclude')} to leave out")
+        meant = items.recode[rows[0].fill_null(False).to_numpy()]
+        gone[meant[meant != NONE]] = True
+    kept = np.where(gone, NONE, np.arange(len(gone))).astype(np.uint32)
+    return replace(items, recode=looked_up(kept, items.recode))
+
+
+def _fold(text: pl.Series) -> pl.Series:
+    return pl.select(folded(pl.lit(text))).to_series()
+
+
+def _numbered(frame: pl.DataFrame, identity: pl.Expr) -> pl.DataFrame:
+    frame = frame.with_columns(identity=identity).with_row_index("row")
+    first = pl.when(pl.col("identity").is_not_null()).then(pl.col("row").min().over("identity"))
+    return frame.with_columns(item=first.rank("dense") - 1)
+
+
+def _count(frame: pl.DataFrame) -> int:
+    return frame["item"].drop_nulls().n_unique()
+
+
+def _recode(frame: pl.DataFrame) -> Codes:
+    return frame["item"].fill_null(NONE).to_numpy().astype(np.uint32)
+
+
+def _spellings(frame: pl.DataFrame, labels: pl.Series) -> tuple[Note, ...]:
+    spellings = frame.drop_nulls(["item", "code"]).unique(["item", "raw_code"])["item"]
+    merged = spellings.filter(spellings.is_duplicated()).unique()
+    if merged.is_empty():
+        return ()
+    count = len(spellings) - spellings.n_unique()
+    text = (
+        f"Merged {counted(count, 'spelling')} that differed only in letter case, spacing or "
+        f"Unicode form, as for {listed(labels.gather(merged).sort().head(3))}. "
+        f"To keep them apart, use {option('exact_labels', True)}."
+    )
+    return (Note("merged_spellings", text, count),)
+
+
+def _described(frame: pl.DataFrame) -> Items:
+    """The code is the item, and its commonest description the label."""
+    code, name = pl.col("same_code"), pl.col("same_name")
+    # A line with no code joins the one code that has its description, or is an item of its own.
+    only = pl.when(name.is_not_null() & (code.drop_nulls().n_unique().over(name) == 1))
+    owner = pl.coalesce(code, only.then(code.drop_nulls().first().over(name)))
+    frame = _numbered(frame, pl.coalesce("c" + owner.cast(pl.String), "n" + name))
+    n_items = _count(frame)
+    keys = commonest(frame, "code", n_items)
+    usual = commonest(frame, "same_name", n_items)
+    is_usual = name == pl.lit(usual).gather(pl.col("item"))
+    names = commonest(frame.filter(is_usual), "name", n_items)
+    labels, shared = _distinct_labels(names, keys.cast(pl.String), usual)
+    variety = frame.drop_nulls(["item", "same_name"]).group_by("item").agg(name.n_unique())
+    renamed = int((variety["same_name"] > 1).sum())
+    uncoded = int(frame.filter(code.is_null() & name.is_not_null())["lines"].sum())
+    notes = (
+        Note(
+            "several_descriptions",
+            f"Took the commonest description for {counted(renamed, 'code')} with several.",
+            renamed,
+        ),
+        Note(
+            "shared_descriptions",
+            f"Added the code to the labels of {counted(shared, 'item')} that share a description.",
+            shared,
+        ),
+        Note(
+            "blank_codes",
+            f"Identified {counted(uncoded, 'line')} with a blank code by the description.",
+            uncoded,
+        ),
+    )
+    if keys.has_nulls():
+        keys = keys.cast(pl.String).fill_null(labels)
+    kept = (*_spellings(frame, labels), *(note for note in notes if note.count))
+    return Items(labels, keys, _recode(frame), kept)
+
+
+def _distinct_labels(names: pl.Series, keys: pl.Series, same: pl.Series) -> tuple[pl.Series, int]:
+    labels = names.fill_null(keys)
+    clash = (same.is_duplicated() & same.is_not_null()) | labels.is_duplicated()
+    changed = pl.repeat(False, len(labels), eager=True)
+    # A label with its code added can itself be another item's description.
+    for _ in range(10):
+        if not (clash := clash & keys.is_not_null()).any():
+            return labels, int(changed.sum())
+        labels, changed = (labels + " (" + keys + ")").zip_with(clash, labels), changed | clash
+        clash = labels.is_duplicated()
+    raise BasketryError(
+        f"The descriptions cannot tell items apart. Name the {option('item')} alone."
+    )

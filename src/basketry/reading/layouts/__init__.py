@@ -1,0 +1,1 @@
+"""Turn a table of each layout into batches of (basket, item) entries."""

@@ -1,0 +1,43 @@
+"""Choose the reader of a layout, and give its rows their keys."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from basketry.options.reading import ReadOptions
+from basketry.reading.coding import Entries
+from basketry.reading.layouts import attributes, lines, onehot, rows
+from basketry.reading.layouts.batch import Batch
+from basketry.reading.plan import Plan
+from basketry.reading.table import Table
+
+
+def entries(table: Table, plan: Plan, options: ReadOptions) -> Entries:
+    if plan.layout == "lines":
+        return lines.entries(table, plan.columns)
+    return lambda work: map(work, _keyed(table, plan, _batches(table, plan, options)))
+
+
+def _batches(table: Table, plan: Plan, options: ReadOptions) -> Iterator[Batch]:
+    if plan.layout == "onehot":
+        return onehot.batches(table, plan)
+    if plan.layout == "attributes":
+        return attributes.batches(table, plan, options)
+    return rows.batches(table, plan)
+
+
+def _keyed(table: Table, plan: Plan, batches: Iterator[Batch]) -> Iterator[Batch]:
+    names = plan.columns.basket or ((plan.index,) if plan.index else ())
+    if not names:
+        yield from batches
+        return
+    keys, start = pl.concat([table.sample[list(names)].clear(), *table.batches(names)]), 0
+    for batch in batches:
+        assert batch.lengths is not None
+        own = keys.slice(start, len(batch.lengths))
+        start += len(own)
+        if plan.columns.basket:
+            yield batch._replace(keys=own, named=None)
+        else:
+            named = own.to_series().cast(pl.String).str.contains(r"\S").fill_null(False).to_numpy()
+            yield batch._replace(named=named if batch.named is None else named | batch.named)

@@ -1,0 +1,64 @@
+"""A row per basket: an item in each cell, a list in one cell, or all items as one cell's text."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+
+from basketry.reading.layouts.batch import Batch
+from basketry.reading.plan import Plan
+from basketry.reading.table import Cells, Table, cells_of
+
+#: A cell such as ['tea', 'jam'] or {tea,jam}, as Python, JSON, R and PostgreSQL write them.
+BRACKETED = r"(?s)^\s*(?:\[.*\]|\{.*\}|\(['\"].*\))\s*$"
+
+
+def batches(table: Table, plan: Plan) -> Iterator[Batch]:
+    """Rows without their keys, which ``entries`` adds."""
+    if plan.columns.item is None:
+        for cells in table.cells(plan.item_columns):
+            yield Batch(cells.values.to_frame("item"), cells.lengths)
+        return
+    for frame in table.batches([plan.columns.item]):
+        column = frame.to_series()
+        if isinstance(column.dtype, pl.Array):
+            column = column.arr.to_list()
+        if isinstance(column.dtype, pl.List):
+            cells, named = cells_of(column), column.is_not_null()
+        elif plan.separator:
+            column = column.cast(pl.String)
+            cells, named = split(column, plan.separator), column.str.contains(r"\S")
+        else:
+            cells, named = Cells(np.ones(len(column), np.uint32), column), None
+        mask = None if named is None else named.fill_null(False).to_numpy()
+        yield Batch(cells.values.to_frame("item"), cells.lengths, named=mask)
+
+
+def split(cells: pl.Series, separator: str) -> Cells:
+    """The items in each cell, without the spaces, brackets and quotes around them."""
+    bracketed = cells.str.contains(BRACKETED).fill_null(False)
+    if not bracketed.any():
+        lengths, values = cells_of(cells.str.split(separator))
+        return Cells(lengths, values.str.strip_chars().replace("", None))
+    inner = cells.str.strip_chars().str.slice(1).str.head(-1).zip_with(bracketed, cells)
+    mark = re.escape(separator[0])
+    token = rf"""(?s)"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^{mark}\s][^{mark}]*"""
+    lengths, values = cells_of(inner.str.extract_all(token))
+    distinct = values.unique()
+    items = pl.Series([_unquoted(text.strip()) for text in distinct], dtype=pl.String)
+    return Cells(lengths, values.replace_strict(distinct, items, return_dtype=pl.String))
+
+
+def _unquoted(text: str) -> str | None:
+    if len(text) < 2 or text[0] != text[-1] or text[0] not in "'\"":
+        return None if text in ("None", "null", "NULL", "nan") else text
+    escaped = re.sub(
+        r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))",
+        lambda found: (
+            {"n": "\n", "t": "\t"}.get(found[3], found[3]) or chr(int(found[1] or found[2], 16))
+        ),
+        text[1:-1],
+    )
+    # JSON writes a character beyond the basic plane as two escapes.
+    return escaped.encode("utf-16", "surrogatepass").decode("utf-16", "replace") or None

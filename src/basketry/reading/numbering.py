@@ -1,0 +1,150 @@
+"""Give each distinct value a number, in order of first appearance, a batch at a time."""
+
+import numpy as np
+import polars as pl
+
+from basketry.baskets import kernels
+from basketry.errors import BasketryError
+from basketry.runtime.arrays import NONE, Codes, Counts
+
+#: Keys address their slots directly while their range is at most this, or 16 slots a key.
+DIRECT_SLOTS = 1 << 22
+
+
+class HashCollision(Exception):
+    """Two values had one 64-bit hash, so the work must be redone with another seed."""
+
+
+class IntegerNumbering:
+    def __init__(self) -> None:
+        self._slots: Codes = np.zeros(0, np.uint32)
+        self._known: Counts = np.empty(0, np.int64)
+        self._state = np.zeros(3, np.int64)
+
+    def __len__(self) -> int:
+        return int(self._state[0])
+
+    @property
+    def keys(self) -> Counts:
+        return self._known[: len(self)]
+
+    def number(self, keys: Counts) -> Codes:
+        out = np.empty(len(keys), np.uint32)
+        if len(keys) and not len(self._slots):
+            self._make_room(keys, whole=False)
+        done = self._run(keys, out)
+        while done < len(keys):
+            self._make_room(keys[done:], whole=True)
+            done += self._run(keys[done:], out[done:])
+        return out
+
+    def _run(self, keys: Counts, out: Codes) -> int:
+        # Polars lends its memory read-only, and a second array type would be compiled anew.
+        keys = np.ascontiguousarray(keys).view()
+        keys.flags.writeable = False
+        return kernels.number_keys(keys, self._slots, self._known, self._state, out)
+
+    def _make_room(self, coming: Counts, whole: bool) -> None:
+        """Build a larger table. At first a glance at the keys saves a pass over all of them."""
+        old, glance = self.keys, coming if whole else coming[:: len(coming) // 256 + 1]
+        lowest = int(min(glance.min(), old.min(initial=glance[0])))
+        highest = int(max(glance.max(), old.max(initial=glance[0])))
+        span = highest - lowest + 1
+        if len(old) >= NONE - 1:
+            raise BasketryError(f"There are more than {NONE - 1:,} baskets or items.")
+        if span <= max(DIRECT_SLOTS, 16 * len(old), len(coming)) and abs(lowest) < 1 << 62:
+            margin = max(span // 2, 1 << 15)
+            lowest = max(lowest - margin, min(lowest, 0))
+            size = room = highest + margin - lowest
+            shift = 0
+        else:
+            bits = max(12, (6 * len(old)).bit_length())
+            lowest, size, room, shift = 0, 1 << bits, 1 << (bits - 1), 64 - bits
+        self._slots, self._known = (
+            np.zeros(size, np.uint32),
+            np.empty(min(room, NONE - 1), np.int64),
+        )
+        self._state[:] = 0, lowest, shift
+        self._run(old, np.empty(len(old), np.uint32))
+
+
+class Numbering:
+    """Numbers the rows of frames with any columns. A lone integer that is null gets ``NONE``.
+
+    Other values are numbered by their hashes, and then compared, so the result is exact.
+    """
+
+    def __init__(self, seed: int) -> None:
+        self._seed = seed
+        self._integers = IntegerNumbering()
+        self._values = pl.DataFrame()
+        self._direct: pl.Series | None = None
+
+    def values(self) -> pl.DataFrame:
+        """The value of each number."""
+        if self._direct is None:
+            return self._values
+        kind = self._direct.to_physical().dtype
+        keys = pl.Series(self._direct.name, self._integers.keys.copy())
+        keys = keys.reinterpret(signed=False) if kind == pl.UInt64 else keys.cast(kind)
+        if isinstance(self._direct.dtype, pl.Enum):
+            keys = self._direct.dtype.categories.gather(keys).alias(keys.name)
+        return keys.to_frame()
+
+    def hashes(self, rows: pl.DataFrame) -> Counts | None:
+        """The part of the work that any thread may do ahead of ``number``."""
+        if _is_integer(rows):
+            return None
+        hashes = rows.hash_rows(self._seed) if rows.width > 1 else rows.to_series().hash(self._seed)
+        return hashes.to_numpy().view(np.int64)
+
+    def number(self, rows: pl.DataFrame, hashes: Counts | None = None) -> Codes:
+        if hashes is None and (hashes := self.hashes(rows)) is None:
+            return self._number_integers(rows.to_series())
+        before = len(self._integers)
+        numbers = self._integers.number(hashes)
+        new = len(self._integers) - before
+        if new or not self._values.width:
+            # A first appearance is a number above all before it.
+            highest = np.maximum.accumulate(numbers)
+            firsts = np.searchsorted(highest, np.arange(before, before + new, dtype=np.uint32))
+            added = _detached(rows if new == len(rows) else rows[firsts])
+            self._values = pl.concat([self._values, added]) if before else added
+        if new < len(rows):
+            repeated: slice | Counts = slice(None)
+            if new > len(rows) // 2:
+                repeated = np.delete(np.arange(len(rows)), firsts)
+            else:
+                self._values = self._values.rechunk()
+            if not self._values[pl.Series(numbers[repeated])].equals(rows[repeated]):
+                raise HashCollision
+        return numbers
+
+    def _number_integers(self, values: pl.Series) -> Codes:
+        self._direct = values.clear()
+        present = values.drop_nulls().to_physical()
+        wide = present.reinterpret(signed=True) if present.dtype == pl.UInt64 else present
+        numbers = self._integers.number(wide.cast(pl.Int64).to_numpy())
+        if len(present) == len(values):
+            return numbers
+        spread = np.full(len(values), NONE, np.uint32)
+        spread[values.is_not_null().to_numpy()] = numbers
+        return spread
+
+
+def _is_integer(rows: pl.DataFrame) -> bool:
+    kind = rows.dtypes[0]
+    narrow = kind.is_integer() and kind not in (pl.Int128, pl.UInt128)
+    return rows.width == 1 and (narrow or isinstance(kind, pl.Enum))
+
+
+def _detached(rows: pl.DataFrame) -> pl.DataFrame:
+    """A copy that does not keep a whole batch's text alive. Up to 12 bytes are held in place."""
+    return pl.DataFrame(
+        [
+            column + ""
+            if column.dtype == pl.String and (column.str.len_bytes() > 12).any()
+            else column
+            for column in rows
+        ]
+    )
