@@ -8,21 +8,32 @@ from basketry.errors import BasketryError, TooManyResults
 
 if TYPE_CHECKING:
     from basketry.baskets import Baskets
+    from basketry.mining.calls import itemsets, mine
     from basketry.reading import read
+    from basketry.results.itemsets import Itemsets
+    from basketry.results.rules import Rules
 
 __version__ = "0.1.0"
 
 # Loaded on first use, so that importing the package costs no Polars, Numba or SciPy.
 _HOMES = {
     "Baskets": "baskets",
+    "Itemsets": "results.itemsets",
+    "Rules": "results.rules",
+    "itemsets": "mining.calls",
+    "mine": "mining.calls",
     "read": "reading",
 }
 
 __all__ = [
     "BasketryError",
     "Baskets",
+    "Itemsets",
+    "Rules",
     "TooManyResults",
     "bounds",
+    "itemsets",
+    "mine",
     "read",
 ]
 

@@ -1,5 +1,7 @@
 """Names for the array types that the stages pass to each other."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,6 +15,12 @@ Mask = NDArray[np.bool_]
 
 #: "No such item or node", in an array of codes.
 NONE = 0xFFFFFFFF
+
+# Casts for kernels. An unsigned index needs no check for negative values, but Numba makes a float
+# of an unsigned plus a signed word, so unsigned words step by ONE.
+signed: Any = np.int64
+unsigned: Any = np.uint64
+ONE = unsigned(1)
 
 
 def offsets_of(lengths: NDArray[np.integer]) -> Counts:

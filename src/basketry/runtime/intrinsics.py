@@ -12,6 +12,8 @@ from numba.extending import intrinsic
 
 #: Rows of a bit matrix are padded to this many 64-bit words: one 512-bit vector.
 LANES = 8
+#: The codes in one vector. An array read by vectors needs this many spare places at its end.
+CODE_LANES = 16
 
 
 def _address(context: Any, builder: Any, kind: Any, array: Any, index: Any) -> Any:
@@ -21,6 +23,47 @@ def _address(context: Any, builder: Any, kind: Any, array: Any, index: Any) -> A
 def _call(builder: Any, name: str, returns: Any, *arguments: Any) -> Any:
     signature = ir.FunctionType(returns, [argument.type for argument in arguments])
     return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), arguments)
+
+
+def _load(builder: Any, address: Any, vector: Any) -> Any:
+    return builder.load(builder.bitcast(address, vector.as_pointer()), align=4)
+
+
+def _lanes_below(builder: Any, address: Any, value: Any) -> Any:
+    """A word with one bit for each of the next codes, set where the code is below ``value``."""
+    vector = ir.VectorType(cgutils.int32_t, CODE_LANES)
+    zeros = ir.Constant(vector, None)
+    first = builder.insert_element(zeros, builder.trunc(value, cgutils.int32_t), cgutils.int32_t(0))
+    everywhere = builder.shuffle_vector(first, zeros, zeros)
+    below = builder.icmp_unsigned("<", _load(builder, address, vector), everywhere)
+    return builder.zext(builder.bitcast(below, ir.IntType(CODE_LANES)), ir.IntType(64))
+
+
+def _count_below(_: Any, codes: Any, length: Any, value: Any) -> Any:
+    """How many of ``codes[:length]``, and of the rest of their last vector, are below ``value``."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        word = ir.IntType(64)
+        total = cgutils.alloca_once_value(builder, word(0))
+        with cgutils.for_range_slice(builder, word(0), values[1], word(CODE_LANES)) as (at, _):
+            below = _lanes_below(
+                builder, _address(context, builder, codes, values[0], at), values[2]
+            )
+            builder.store(builder.add(builder.load(total), builder.ctpop(below)), total)
+        return builder.load(total)
+
+    return types.int64(codes, types.int64, types.int64), generate
+
+
+def _reaching(_: Any, codes: Any, at: Any, least: Any) -> Any:
+    """A bit for each code in the vector at ``codes[at]``, set where it is at least ``least``."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        address = _address(context, builder, codes, values[0], values[1])
+        below = _lanes_below(builder, address, values[2])
+        return builder.xor(below, below.type((1 << CODE_LANES) - 1))
+
+    return types.uint64(codes, types.int64, types.int64), generate
 
 
 def _count_common(_: Any, left: Any, at: Any, right: Any, right_at: Any, words: Any) -> Any:
@@ -35,12 +78,7 @@ def _count_common(_: Any, left: Any, at: Any, right: Any, right_at: Any, words: 
         ]
         total = cgutils.alloca_once_value(builder, ir.Constant(vector, None))
         with cgutils.for_range_slice(builder, word(0), values[4], word(LANES)) as (offset, _):
-            first, second = (
-                builder.load(
-                    builder.bitcast(builder.gep(row, [offset]), vector.as_pointer()), align=8
-                )
-                for row in rows
-            )
+            first, second = (_load(builder, builder.gep(row, [offset]), vector) for row in rows)
             bits = _call(builder, f"llvm.ctpop.v{LANES}i64", vector, builder.and_(first, second))
             builder.store(builder.add(builder.load(total), bits), total)
         return _call(builder, f"llvm.vector.reduce.add.v{LANES}i64", word, builder.load(total))
@@ -78,6 +116,8 @@ def _stopped(_: Any, stop: Any) -> Any:
     return types.boolean(stop), generate
 
 
+count_below = intrinsic(_count_below)
+reaching = intrinsic(_reaching)
 count_common = intrinsic(_count_common)
 lowest_bit = intrinsic(_lowest_bit)
 prefetch = intrinsic(_prefetch)

@@ -12,11 +12,13 @@ import tempfile
 import threading
 from collections.abc import Callable
 from pathlib import Path
+from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
 from numba.core import event
+from numba.extending import overload
 
 from basketry.runtime import progress
 
@@ -24,6 +26,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 FLAGS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _declaring = threading.Lock()
+_steps: set[Callable[..., Any]] = set()
 
 
 def kernel(function: F) -> F:
@@ -39,8 +42,29 @@ def kernel(function: F) -> F:
 
 
 def step(function: F) -> F:
-    """Compile ``function`` as a part of the kernels that call it. Python cannot call it."""
-    return cast(F, numba.njit(function, no_cpython_wrapper=True, forceinline=True, **FLAGS))
+    """Compile ``function`` as a part of the kernels that call it."""
+    return implements(function, None)(function)
+
+
+def view(function: F) -> F:
+    """A step that returns an array. Without reference counts that works only if it is pasted in."""
+    return cast(F, numba.njit(function, inline="always", **FLAGS))
+
+
+def implements(generic: Callable[..., Any], state: type | None) -> Callable[[F], F]:
+    """Compile a function as ``generic``, wherever the first argument is this named tuple."""
+
+    def register(function: F) -> F:
+        def choose(*types: Any) -> F | None:
+            return function if state is None or types[0].instance_class is state else None
+
+        # Unlike njit, an overload is not compiled again for each constant that it is called with.
+        options = {"forceinline": True, "no_cpython_wrapper": True, **FLAGS}
+        overload(generic, jit_options=options, strict=False)(choose)
+        _steps.add(generic)
+        return function
+
+    return register
 
 
 @functools.cache
@@ -65,7 +89,9 @@ def _reachable(module: str, found: set[str]) -> set[str]:
     found.add(module)
     for value in list(vars(sys.modules[module]).values()):
         home = getattr(value, "__module__", "")
-        compiled = type(value).__module__.startswith("numba")
+        compiled = type(value).__module__.startswith("numba") or (
+            isinstance(value, FunctionType) and value in _steps
+        )
         if compiled and home.startswith("basketry.") and home not in found:
             _reachable(home, found)
     return found

@@ -45,7 +45,7 @@ class _Compiling:
 compiling = _Compiling()
 
 
-class OutOfTime(Exception):  # noqa: N818
+class OutOfTime(Exception):
     """Raised inside work that has passed its ``deadline``."""
 
 

@@ -1,0 +1,122 @@
+"""The contract that every miner meets: a request and an index in, a tree of frequent sets out."""
+
+import threading
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from basketry.miners.index import Index, dense_items
+from basketry.miners.neighbours import NO_ROOM, Job, new_stack, pairs
+from basketry.runtime.arrays import Codes, Counts
+from basketry.runtime.parallel import Stop, thread_count
+from basketry.runtime.pieces import Collector, Columns
+from basketry.sets.tree import DTYPES, Tree
+
+#: "imperfect" is every frequent set but those that add a perfect extension to their parent. It has
+#: a fourth column: how many such extensions each set has.
+Listing = Literal["all", "imperfect", "closed", "maximal"]
+
+STAGE = "Searching for frequent sets"
+_FIRST_ROOM = 16
+_NOTHING_SKIPPED = np.empty(0, np.uint32)
+
+
+@dataclass(frozen=True)
+class Request:
+    min_count: int
+    #: Smaller sets may be left out, unless a larger one needs them as its ancestors.
+    min_size: int
+    max_size: int
+    #: Only sets that hold a rank of at least this are wanted.
+    first_root: int
+    #: More nodes than this raise ``Overflow``.
+    limit: int
+    listing: Listing = "all"
+    fp_growth: bool = False
+
+    def dense_items(self, item_counts: Counts, n_baskets: int) -> int:
+        """How many items the index should hold as bits."""
+        dense = dense_items(item_counts, n_baskets)
+        if self.listing in ("closed", "maximal"):  # These look at rarer items too.
+            return dense if dense == len(item_counts) else 0
+        return 0 if self.fp_growth else dense
+
+
+def gather(index: Index, request: Request, roots: Codes | None = None) -> Columns:
+    """The columns of the whole tree."""
+    return _collector(index, request).gather(_tasks(index, request, roots), STAGE)
+
+
+def pieces(index: Index, request: Request, roots: Codes | None = None) -> Generator[Columns]:
+    """The same columns in pieces, each of whole roots."""
+    return _collector(index, request).pieces(_tasks(index, request, roots), STAGE)
+
+
+def _tasks(index: Index, request: Request, roots: Codes | None) -> list[Codes]:
+    """Runs of roots: enough of them to balance the threads and to keep each piece small."""
+    n_items = len(index.item_counts)
+    if roots is None:
+        roots = np.arange(request.first_root, n_items, dtype=np.uint32)
+    if len(roots) == 0:
+        return []
+    deep = request.max_size > 2
+    if deep and index.item_counts[-1] * 32 > len(index.starts):
+        parts = len(roots)  # In dense data, each root can have twice the sets of the one before.
+    else:
+        parts = thread_count() * (12 if deep else 3) + len(index.holders) // (1 << 19)
+    work = np.cumsum(index.item_counts[roots] * np.sqrt(roots + 1.0) + roots)
+    cuts = np.unique(np.searchsorted(work, work[-1] * np.arange(1, parts) / parts))
+    if parts >= len(roots):
+        cuts = np.arange(1, len(roots))
+    return [task for task in np.split(roots, cuts) if len(task)]
+
+
+def _collector(index: Index, request: Request) -> Collector[Codes]:
+    local = threading.local()
+    n_items = len(index.item_counts)
+    only_pairs = request.listing == "all" and request.max_size == 2 and not request.fp_growth
+
+    def run(job: Job, columns: Columns) -> int:
+        out = Tree(*columns[:3])
+        if only_pairs:
+            return pairs(index, local.stack, job, out)
+        miner, new_state = _miner(request)
+        if local.state is None:
+            local.state = new_state(index, local.room)
+        last = columns[3] if request.listing == "imperfect" else _NOTHING_SKIPPED
+        if request.listing in ("closed", "maximal"):
+            return int(
+                miner(local.state, index, local.stack, job, out, request.listing == "maximal")
+            )
+        return int(miner(local.state, index, local.stack, job, out, last))
+
+    def make_room(room: int) -> None:
+        local.room, local.stack, local.state = room, new_stack(n_items, room), None
+
+    def fill(roots: Codes, columns: Columns, stop: Stop) -> int:
+        job = Job(roots, request.min_count, request.min_size, request.max_size, request.limit, stop)
+        if not hasattr(local, "room"):
+            make_room(1 if only_pairs else _FIRST_ROOM)
+        while (nodes := run(job, columns)) == NO_ROOM:
+            make_room(4 * local.room)
+        return nodes
+
+    extra = (np.uint32,) if request.listing == "imperfect" else ()
+    return Collector(fill, DTYPES + extra, request.limit)
+
+
+def _miner(request: Request) -> tuple[Any, Any]:
+    """A kernel, and the function that makes its working arrays. Only that one is loaded."""
+    from basketry.miners import eclat
+
+    if request.listing in ("closed", "maximal"):
+        from basketry.miners import closed
+
+        return closed.search, eclat.new_bits
+    if request.fp_growth:
+        from basketry.miners import fp_growth
+
+        return fp_growth.search, fp_growth.new_forest
+    return eclat.search, eclat.new_bits

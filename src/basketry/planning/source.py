@@ -1,0 +1,71 @@
+"""What planning and mining need of baskets, wherever they are held."""
+
+from collections.abc import Generator
+from functools import cached_property
+from typing import Any, Protocol
+
+import numpy as np
+import polars as pl
+
+from basketry.baskets import Baskets
+from basketry.miners import index, search
+from basketry.runtime.arrays import Codes, Counts
+from basketry.runtime.pieces import Columns
+from basketry.sets.tree import Tree
+
+
+class Source(Protocol):
+    """``Baskets``, or baskets on a cluster, which also have a method ``searcher(codes)``."""
+
+    @property
+    def labels(self) -> pl.Series: ...
+    @property
+    def item_counts(self) -> Counts: ...
+    @property
+    def first_seen(self) -> Counts: ...
+    def __len__(self) -> int: ...
+    def codes_of(self, labels: Any, *, skip_unknown: bool = False) -> Codes: ...
+
+
+class Searcher(Protocol):
+    """Searches the baskets over some items. Rank i is the i-th of the codes that it was given."""
+
+    def gather(self, request: search.Request) -> Columns: ...
+    def pieces(self, request: search.Request) -> Generator[Columns]: ...
+    def recount(self, tree: Tree) -> None: ...
+
+
+def searcher(baskets: Source, codes: Codes) -> Searcher:
+    if isinstance(baskets, Baskets):
+        return LocalSearcher(baskets, codes)
+    return baskets.searcher(codes)  # type: ignore[attr-defined,no-any-return]
+
+
+class LocalSearcher:
+    def __init__(self, baskets: Baskets, codes: Codes) -> None:
+        self._baskets, self._counts = baskets, baskets.item_counts[codes]
+        self._ranks = np.full(baskets.n_items, -1, np.int32)
+        self._ranks[codes] = np.arange(len(codes))
+
+    def gather(self, request: search.Request) -> Columns:
+        return search.gather(self.index_for(request), request)
+
+    def pieces(self, request: search.Request) -> Generator[Columns]:
+        return search.pieces(self.index_for(request), request)
+
+    def recount(self, tree: Tree) -> None:
+        from basketry.miners.counting import fill_counts
+
+        fill_counts(self._whole_index, tree)
+
+    def index_for(self, request: search.Request) -> index.Index:
+        dense = request.dense_items(self._counts, len(self._baskets))
+        return self._index(dense, request.first_root)
+
+    @cached_property
+    def _whole_index(self) -> index.Index:
+        return self._index(index.dense_items(self._counts, len(self._baskets)), 0)
+
+    def _index(self, dense: int, first_root: int) -> index.Index:
+        offsets, items = self._baskets.offsets, self._baskets.items
+        return index.build(offsets, items, self._ranks, self._counts, dense, first_root)

@@ -1,0 +1,1 @@
+"""What mining returns: columns of integers that become tables on request."""

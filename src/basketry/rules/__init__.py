@@ -1,0 +1,1 @@
+"""Split frequent sets into rules."""
