@@ -11,7 +11,7 @@ import polars as pl
 from basketry.baskets.packing import NOTHING, Runs
 from basketry.reading.layouts.batch import Batch
 from basketry.reading.numbering import HashCollision, Numbering
-from basketry.reading.table import STAGE
+from basketry.reading.table import stage
 from basketry.runtime.arrays import Codes, Counts, Mask
 from basketry.runtime.parallel import in_parallel
 
@@ -70,9 +70,10 @@ def _code(entries: Entries, baskets: Numbering, items: Numbering) -> Coded:
             lambda: items.number(batch.items, hashes),  # noqa: B023
             lambda: number_baskets(batch),  # noqa: B023
         ]
-        large = batch.items.height > 1 << 17
+        # Where more batches follow, the other threads are busy reading them.
+        large = not pieces and batch.items.height > 1 << 17
         codes, runs = (
-            in_parallel(lambda job: job(), both, STAGE) if large else [job() for job in both]
+            in_parallel(lambda job: job(), both, stage.get()) if large else [job() for job in both]
         )
         pieces.append(Piece(Runs(*runs, codes), batch.lengths is None, batch.named, batch.bought))
         rows += len(batch.items if batch.lengths is None else batch.lengths)

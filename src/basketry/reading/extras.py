@@ -10,7 +10,7 @@ from basketry.baskets.audit import listed
 from basketry.baskets.details import Details, entries_of, sums
 from basketry.baskets.labels import folded, tidy
 from basketry.baskets.packing import NOTHING, Packed, looked_up
-from basketry.errors import option
+from basketry.errors import BasketryError, option
 from basketry.options.reading import ReadOptions
 from basketry.reading.cleaning import dates, numbers
 from basketry.reading.cleaning.items import commonest
@@ -43,13 +43,13 @@ class Extras(Details):
 
     def segments(self, column: str | None) -> pl.Series:
         name = column or self.plan.columns.segment or self._absent("segment")
-        values = self._spelt_alike(self._placed(find_column(name, self.table.names)))
+        values = self._spelt_alike(self._placed(self._find(name)))
         return self._of_baskets(values, pl.col("value").drop_nulls().first())
 
     def item_column(self, name: str) -> pl.Series:
         if self.plan.layout != "lines":
             return super().item_column(name)
-        values = self._spelt_alike(self._placed(find_column(name, self.table.names)))
+        values = self._spelt_alike(self._placed(self._find(name)))
         frame = pl.DataFrame({"item": self._rows[1], "value": values}).with_columns(lines=1)
         return commonest(frame, "value", len(self.packed.labels)).alias(values.name)
 
@@ -101,6 +101,14 @@ class Extras(Details):
         values = np.concatenate([NOTHING, *(piece.runs.items for piece in pieces if piece.lines)])
         final = looked_up(self.packed.recoding(len(resolved.items.labels)), resolved.items.recode)
         return baskets, looked_up(final, values)
+
+    def _find(self, name: str) -> str:
+        found = find_column(name, [*self.table.names, *self.table.dropped])
+        if found in self.table.dropped:
+            raise BasketryError(
+                f"The query has run without the column {found!r}. Read it with {option('keep', found)}."
+            )
+        return found
 
     def _absent(self, role: str) -> str:
         named = self.table.has_header and len(self.table.names) > 1

@@ -77,13 +77,14 @@ class Numbering:
     def __init__(self, seed: int) -> None:
         self._seed = seed
         self._integers = IntegerNumbering()
-        self._values = pl.DataFrame()
+        self._values: list[pl.DataFrame] = []
+        self._unchecked: list[tuple[pl.Series, pl.DataFrame]] = []
         self._direct: pl.Series | None = None
 
     def values(self) -> pl.DataFrame:
         """The value of each number."""
         if self._direct is None:
-            return self._values
+            return self._check()
         kind = self._direct.to_physical().dtype
         keys = pl.Series(self._direct.name, self._integers.keys.copy())
         keys = keys.reinterpret(signed=False) if kind == pl.UInt64 else keys.cast(kind)
@@ -104,21 +105,34 @@ class Numbering:
         before = len(self._integers)
         numbers = self._integers.number(hashes)
         new = len(self._integers) - before
-        if new or not self._values.width:
+        if new == len(rows):
+            self._values.append(_detached(rows))
+            return numbers
+        unchecked = pl.Series(numbers), rows
+        if new:
             # A first appearance is a number above all before it.
             highest = np.maximum.accumulate(numbers)
             firsts = np.searchsorted(highest, np.arange(before, before + new, dtype=np.uint32))
-            added = _detached(rows if new == len(rows) else rows[firsts])
-            self._values = pl.concat([self._values, added]) if before else added
-        if new < len(rows):
-            repeated: slice | Counts = slice(None)
+            self._values.append(_detached(rows[firsts]))
             if new > len(rows) // 2:
                 repeated = np.delete(np.arange(len(rows)), firsts)
-            else:
-                self._values = self._values.rechunk()
-            if not self._values[pl.Series(numbers[repeated])].equals(rows[repeated]):
-                raise HashCollision
+                unchecked = pl.Series(numbers[repeated]), rows[repeated]
+        self._unchecked.append(unchecked)
+        # A check joins all values into one block, so it waits until it has as much else to do.
+        if 4 * sum(len(each) for each, _ in self._unchecked) >= len(self._integers):
+            self._check()
         return numbers
+
+    def _check(self) -> pl.DataFrame:
+        if len(self._values) != 1:
+            self._values = [
+                pl.concat(self._values, rechunk=True) if self._values else pl.DataFrame()
+            ]
+        while self._unchecked:
+            numbers, rows = self._unchecked.pop()
+            if not self._values[0][numbers].equals(rows):
+                raise HashCollision
+        return self._values[0]
 
     def _number_integers(self, values: pl.Series) -> Codes:
         self._direct = values.clear()

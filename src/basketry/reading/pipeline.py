@@ -68,7 +68,9 @@ def read(source: Any, **options: Any) -> Baskets:
 def _read(source: Any, options: ReadOptions) -> Baskets:
     table = open_source(source, options)
     plan = recognise(table, options)
-    table = table.settle(plan.used())
+    table = table.settle(
+        plan.used(), plan.layout == "baskets" and plan.item_columns[-1:] == tuple(table.names[-1:])
+    )
     resolved = resolve(table, plan, options)
     items, pieces = resolved.items, resolved.pieces
     if not resolved.n_baskets:
@@ -84,7 +86,7 @@ def _read(source: Any, options: ReadOptions) -> Baskets:
         runs.append(piece.runs)
     first_seen = np.arange(len(items.labels))
     packed = pack(runs, resolved.n_baskets, items.labels, first_seen, items.recode)
-    notes = [*table.notes, *plan.notes(), *resolved.notes]
+    notes = [*plan.notes(), *table.notes, *table.late_notes(), *resolved.notes]
     if packed.repeats:
         text = (
             f"Counted an item once in its basket, which merged {counted(packed.repeats, 'repeat')}."

@@ -44,7 +44,14 @@ def resolve(table: Table, plan: Plan, options: ReadOptions) -> Resolved:
         _leave_out_cancelled(coded, table.column(plan.columns.status), n_baskets, notes)
     lines = cache(lambda: _lines_of_each_value(coded))
     forgiving = table.by_people and not options.exact_labels
+    if table.item_names:
+        names = coded.items.to_series().replace_strict(
+            table.item_names, default=None, return_dtype=pl.String
+        )
+        coded.items = coded.items.with_columns(name=names)
     items = item_cleaning.identify(coded.items, lambda: lines()[:-1], table.by_people, forgiving)
+    if table.integer_labels and (table.by_people or plan.layout == "onehot"):
+        items = item_cleaning.as_integers(items)
     notes += items.notes
     blank = np.append(items.recode == NONE, True)
     if plan.layout == "lines" and (blank[:-1].any() or coded.null_items):

@@ -1,6 +1,7 @@
 """What every source is opened as: named columns that can be read in batches, more than once."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -9,13 +10,16 @@ import numpy as np
 import polars as pl
 
 from basketry.baskets.audit import Note
+from basketry.errors import BasketryError
 from basketry.options.reading import Layout
 from basketry.runtime import progress
-from basketry.runtime.arrays import Codes
+from basketry.runtime.arrays import Codes, Mask
 
 T = TypeVar("T")
 
-STAGE = "Reading"
+#: What progress calls the work, which says which of several files is being read.
+stage: ContextVar[str] = ContextVar("stage", default="Reading")
+
 SAMPLE_ROWS = 500
 BATCH_CELLS = 1 << 23
 
@@ -41,8 +45,22 @@ class Table:
     layout: Layout | None = None
     #: The layout to take if none is recognised.
     otherwise: Layout | None = None
-    #: The integers that columns are named by, where they are.
-    integer_names: bool = False
+    #: Whether the header was taken for one only because its cells stand nowhere below it.
+    doubtful_header: bool = False
+    #: How many of the columns the header names, where rows run on past it.
+    header_width: int | None = None
+    #: Whether cells past the last column are more items. If not, they are an error.
+    open_ended: bool = False
+    #: Whether labels become integers, if all of them are written as plain integers.
+    integer_labels: bool = False
+    #: The description of each item, where the source lists them apart.
+    item_names: dict[str, str] | None = None
+    #: Columns that are declared to be categories, even if they look like numbers.
+    categories: frozenset[str] = frozenset()
+    #: Columns that tell rows apart and hold no items, such as the index of a pandas frame.
+    index: tuple[str, ...] = ()
+    #: Columns of a query that were not kept when it ran.
+    dropped: tuple[str, ...] = ()
     #: The decimal mark that the format suggests, for numbers that could have either.
     decimal: str | None = None
     paths: tuple[Path, ...] = ()
@@ -63,17 +81,46 @@ class Table:
     def cells(self, columns: Sequence[str]) -> Iterator[Cells]:
         """The cells of these columns, row by row. Missing ones may be left out."""
         for batch in self.batches(columns):
-            if len(set(batch.dtypes)) > 1:
-                batch = batch.select(comparable(batch))
-            yield cells_of(batch.select(pl.concat_list(pl.all()).list.drop_nulls()).to_series())
+            if len(set(batch.dtypes)) > 1 or not batch.dtypes[0].is_numeric():
+                batch = pl.DataFrame(comparable(batch))
+            rows, width = batch.shape
+            by_row = np.arange(rows * width, dtype=np.uint32).reshape(width, rows).T.ravel()
+            values = pl.concat(batch.get_columns(), rechunk=True).gather(by_row)
+            # An empty string is padding here, as after fillna("").
+            filled = values != "" if values.dtype == pl.String else values.is_not_null()
+            kept = filled.fill_null(False).to_numpy()
+            yield Cells(kept.reshape(rows, width).sum(1, np.uint32), values.filter(kept))
 
-    def settle(self, columns: Sequence[str]) -> "Table":
+    def settle(self, columns: Sequence[str], open_ended: bool = False) -> "Table":
         """A table that gives the same rows each time, with at least these columns."""
+        self.open_ended = open_ended
         return self
+
+    def late_notes(self) -> list[Note]:
+        """What is known only once all of the source has been read."""
+        return []
+
+    def filled_width(self) -> int | None:
+        """The number of filled cells in a row of the sample, if all its rows agree."""
+        widths = self.sample.select(pl.sum_horizontal(pl.all().is_not_null())).to_series().unique()
+        return int(widths[0]) if len(widths) == 1 else None
 
     def column(self, name: str) -> pl.Series:
         parts = [batch.to_series() for batch in self.batches([name])]
         return pl.concat(parts) if parts else self.sample[name].clear()
+
+
+@dataclass(kw_only=True, eq=False)
+class ListsTable(Table):
+    """Baskets that came as lists, or as the rows of a sparse matrix. Only their ids are a column."""
+
+    lists: Cells
+    #: Which rows are baskets, and not missing values.
+    present: Mask
+    keys: pl.Series | None
+
+    def batches(self, columns: Sequence[str]) -> Iterator[pl.DataFrame]:
+        yield pl.DataFrame([self.keys])
 
 
 @dataclass(kw_only=True, eq=False)
@@ -91,7 +138,7 @@ def in_memory(frame: pl.DataFrame, **traits: object) -> FrameTable:
 def sliced(frame: pl.DataFrame) -> Iterator[pl.DataFrame]:
     rows = max(2 * BATCH_CELLS // max(frame.width, 2), 1)
     for start in range(0, frame.height, rows):
-        progress.report(STAGE, start / frame.height)
+        progress.report(stage.get(), start / frame.height)
         yield frame if rows >= frame.height else frame.slice(start, rows)
 
 
@@ -110,6 +157,10 @@ def comparable(frame: pl.DataFrame) -> list[pl.Series]:
 
 def as_labels(values: pl.Series) -> pl.Series:
     """Integers or text. Whole floats are integers that a missing value has forced into floats."""
+    if values.dtype.is_nested() or values.dtype in (pl.Object, pl.Duration):
+        raise BasketryError(
+            f"The column {values.name!r} holds {values.dtype} values. Labels must be text or numbers."
+        )
     if values.dtype.is_float():
         values = values.fill_nan(None)
         whole = values.cast(pl.Int64, strict=False)

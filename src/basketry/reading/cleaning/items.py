@@ -55,6 +55,12 @@ def identify(
     return Items(labels, None, _recode(frame), _spellings(frame, labels))
 
 
+def as_integers(items: Items) -> Items:
+    """Labels as integers, unless that would change how one is written, as with 007."""
+    numbers = items.labels.cast(pl.Int64, strict=False)
+    return replace(items, labels=numbers) if numbers.cast(pl.String).equals(items.labels) else items
+
+
 def commonest(frame: pl.DataFrame, column: str, n_items: int) -> pl.Series:
     """Each ``item``'s value with the most ``lines``. Ties go by value, not by row order."""
     best = (

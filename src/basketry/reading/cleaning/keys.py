@@ -48,8 +48,10 @@ def identify(values: pl.DataFrame, by_people: bool, by_day: bool) -> Keys:
     valid = np.logical_and.reduce([column.is_not_null().to_numpy() for column in columns])
     if furniture is not None:
         valid &= ~furniture
-    rows = pl.int_range(pl.len(), dtype=pl.UInt32)
-    firsts = ids.select(rows.min().over(pl.struct(pl.all()))).to_series().to_numpy()
+    numbered = pl.DataFrame({str(at): column for at, column in enumerate(columns)}).with_row_index()
+    firsts = (
+        numbered.select(pl.col("index").min().over(numbered.columns[1:])).to_series().to_numpy()
+    )
     kept = valid & (firsts == np.arange(len(ids)))
     recode = np.where(valid, renumbering(kept)[firsts], NONE).astype(np.uint32)
     return Keys(ids.filter(kept), recode, furniture)

@@ -7,8 +7,8 @@ import polars as pl
 
 from basketry.options.reading import ReadOptions
 from basketry.reading.cleaning import numbers
+from basketry.reading.cleaning.flags import TRUE
 from basketry.reading.layouts.batch import Batch
-from basketry.reading.layouts.onehot import TRUE
 from basketry.reading.plan import Plan
 from basketry.reading.table import Table, as_labels, sliced
 
@@ -40,7 +40,11 @@ def _values(column: pl.Series, table: Table, options: ReadOptions) -> pl.Series:
     distinct = column.drop_nulls().unique()
     text = column.dtype == pl.String
     # Codes such as 007 are not amounts, and neither is a category that was declared as one.
-    countable = not text or (table.by_people and not distinct.str.contains(r"^0\d").any())
+    countable = not text or (
+        table.by_people
+        and column.name not in table.categories
+        and not distinct.str.contains(r"^0\d").any()
+    )
     if countable and len(distinct) > options.bins and numbers.all_numbers(distinct):
         amounts = numbers.parse(column, options.decimal, table.decimal, "Correct it.")
         if amounts.drop_nulls().n_unique() > options.bins:

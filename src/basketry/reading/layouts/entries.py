@@ -9,7 +9,7 @@ from basketry.reading.coding import Entries
 from basketry.reading.layouts import attributes, lines, onehot, rows
 from basketry.reading.layouts.batch import Batch
 from basketry.reading.plan import Plan
-from basketry.reading.table import Table
+from basketry.reading.table import ListsTable, Table
 
 
 def entries(table: Table, plan: Plan, options: ReadOptions) -> Entries:
@@ -19,6 +19,10 @@ def entries(table: Table, plan: Plan, options: ReadOptions) -> Entries:
 
 
 def _batches(table: Table, plan: Plan, options: ReadOptions) -> Iterator[Batch]:
+    if isinstance(table, ListsTable):
+        return iter(
+            [Batch(table.lists.values.to_frame(), table.lists.lengths, named=table.present)]
+        )
     if plan.layout == "onehot":
         return onehot.batches(table, plan)
     if plan.layout == "attributes":

@@ -7,19 +7,15 @@ import polars as pl
 
 from basketry.errors import option
 from basketry.reading.cleaning import numbers
+from basketry.reading.cleaning.flags import FALSE, TRUE
 from basketry.reading.layouts.batch import Batch
 from basketry.reading.plan import Plan
 from basketry.reading.table import Table
-
-TRUE = ("true", "t", "yes", "y", "x", "✓", "✔", "wahr", "vrai", "verdadero", "waar", "ja", "oui")
-FALSE = ("false", "f", "no", "n", "falsch", "faux", "falso", "onwaar", "nein", "non", "nee")
 
 
 def batches(table: Table, plan: Plan) -> Iterator[Batch]:
     names = plan.item_columns
     labels = pl.Series("item", names, pl.Enum(names))
-    if table.integer_names:
-        labels = labels.cast(pl.String).cast(pl.Int64)
     for frame in table.batches(names):
         # 1 is bought, 0 is not, and -1 is blank.
         marks = np.empty(frame.shape, np.int8, order="F")

@@ -12,6 +12,7 @@ from basketry.reading.table import Cells, Table, cells_of
 
 #: A cell such as ['tea', 'jam'] or {tea,jam}, as Python, JSON, R and PostgreSQL write them.
 BRACKETED = r"(?s)^\s*(?:\[.*\]|\{.*\}|\(['\"].*\))\s*$"
+_NULLS = ("None", "null", "NULL", "nan")
 
 
 def batches(table: Table, plan: Plan) -> Iterator[Batch]:
@@ -46,13 +47,17 @@ def split(cells: pl.Series, separator: str) -> Cells:
     token = rf"""(?s)"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^{mark}\s][^{mark}]*"""
     lengths, values = cells_of(inner.str.extract_all(token))
     distinct = values.unique()
-    items = pl.Series([_unquoted(text.strip()) for text in distinct], dtype=pl.String)
+    items = pl.Series(
+        [None if text in _NULLS else unquoted(text) for text in distinct.str.strip_chars()],
+        dtype=pl.String,
+    )
     return Cells(lengths, values.replace_strict(distinct, items, return_dtype=pl.String))
 
 
-def _unquoted(text: str) -> str | None:
+def unquoted(text: str) -> str | None:
+    """Text without the quotes around it and the backslash escapes in it, if it has any."""
     if len(text) < 2 or text[0] != text[-1] or text[0] not in "'\"":
-        return None if text in ("None", "null", "NULL", "nan") else text
+        return text
     escaped = re.sub(
         r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))",
         lambda found: (

@@ -1,10 +1,195 @@
-"""Recognise a table's layout."""
+"""Recognise a table's layout from its names and first rows. Position alone never decides."""
 
+from dataclasses import replace
+
+import polars as pl
+
+from basketry.errors import BasketryError, option
 from basketry.options.reading import ReadOptions
 from basketry.reading.plan import Plan
-from basketry.reading.recognition.names import recognise_columns
-from basketry.reading.table import Table
+from basketry.reading.recognition import questions, wide
+from basketry.reading.recognition.evidence import Column
+from basketry.reading.recognition.names import (
+    Columns,
+    named_columns,
+    numbered_items,
+    plain,
+    recognise_columns,
+    usual,
+)
+from basketry.reading.table import ListsTable, Table
 
 
 def recognise(table: Table, options: ReadOptions) -> Plan:
-    return Plan(table.layout or "lines", recognise_columns(table.names, options))
+    if isinstance(table, ListsTable):
+        named_columns(table.names, options)
+        return Plan(table.layout or "baskets", Columns(basket=tuple(table.names)))
+    if not table.names:
+        raise BasketryError(f"There are no columns in {table.name}, so it holds no baskets.")
+    layout = options.layout or (None if options.item else table.layout)
+    if layout == "onehot":
+        return wide.onehot(table, options)
+    if layout == "attributes":
+        return wide.attributes(table, options)
+    # A column of true and false is an item, even one that is called "product".
+    schema = table.sample.schema
+    given = named_columns(table.names, options)
+    names = [name for name, kind in schema.items() if kind != pl.Boolean or name in given.used()]
+    columns = _with_filled_code(table, recognise_columns(names, options), options)
+    if layout == "lines":
+        return _lines(table, columns)
+    lists = [name for name, kind in schema.items() if isinstance(kind, pl.List | pl.Array)]
+    if options.item is None and len(lists) == 1:
+        columns = replace(columns, item=lists[0], label=None)
+    if len(table.names) == 1 and not (
+        columns.basket or (options.layout is None and wide.is_onehot(table, options))
+    ):
+        columns = replace(columns, item=table.names[0])
+    if options.item is None and not lists and _has_item_cells(table, columns, layout):
+        return wide.baskets(table, options)
+    if columns.item and (options.item or not wide.is_all_marks(table, columns.item)):
+        return _by_item_column(table, columns, options, layout == "baskets")
+    if layout == "baskets":
+        return wide.baskets(table, options)
+    return _unnamed_items(table, columns, options)
+
+
+def _unnamed_items(table: Table, columns: Columns, options: ReadOptions) -> Plan:
+    if not len(table.sample):
+        raise BasketryError(f"There are no baskets in {table.name}. It has no rows of data.")
+    if wide.is_onehot(table, options):
+        return wide.onehot(table, options)
+    if table.otherwise == "attributes":
+        return wide.attributes(table, options)
+    plan = wide.baskets(table, options)
+    cells = [Column(table.sample[name]) for name in plan.item_columns]
+    if plan.separator or (not table.doubtful_header and wide.are_baskets(table, cells, plan)):
+        return plan
+    raise questions.which_layout(table, columns)
+
+
+def _has_item_cells(table: Table, columns: Columns, layout: str | None) -> bool:
+    """Whether items stand in several columns: Item 1 and Item 2, or on past the header's end."""
+    names = table.names
+    numbered = [name for name in numbered_items(names) if table.has_header and not name.isdigit()]
+    if (
+        numbered
+        and not columns.label
+        and (layout or not columns.item or _is_count(table, columns.item))
+    ):
+        cells = [Column(table.sample[name]) for name in numbered]
+        spelt_out = plain(numbered[0]).startswith(("item", "prod", "article", "sku"))
+        return (
+            spelt_out
+            and not all(cell.is_flags for cell in cells)
+            and not wide.are_quantities(cells)
+        )
+    width = table.header_width
+    if not width or width == len(names) or names[width - 1] != columns.item:
+        return False
+    once = not columns.basket or Column(table.sample[columns.basket[0]]).is_unique
+    often = len(Column(table.sample[names[width]]).cells) > 0.2 * len(table.sample)
+    return layout == "baskets" or _is_plural(columns.item) or (once and often)
+
+
+def _is_count(table: Table, name: str) -> bool:
+    return Column(table.sample[name]).is_numbers
+
+
+def _is_plural(name: str) -> bool:
+    return plain(name).endswith(("s", "list", "set")) or plain(name).startswith("items")
+
+
+def _with_filled_code(table: Table, columns: Columns, options: ReadOptions) -> Columns:
+    """A column called "Item number" may only count the lines of each order."""
+    if options.item is None and columns.item and columns.label and len(columns.basket) == 1:
+        code = table.sample[columns.item]
+        if code.dtype.is_integer() or code.dtype == pl.String:
+            numbers = code.cast(pl.Int64, strict=False)
+            if not numbers.has_nulls() and len(numbers) and numbers[0] in (0, 1, 10):
+                orders, step = table.sample[columns.basket[0]].to_list(), max(numbers[0], 1)
+                counts = all(
+                    numbers[at]
+                    == (numbers[at - 1] + step if orders[at] == orders[at - 1] else numbers[0])
+                    for at in range(1, len(orders))
+                )
+                pairs = table.sample[[columns.item, columns.label]].n_unique()
+                if counts and pairs > numbers.n_unique():
+                    others = [name for name in table.names if name != columns.item]
+                    return recognise_columns(others, options)
+    return columns
+
+
+def _by_item_column(table: Table, columns: Columns, options: ReadOptions, whole: bool) -> Plan:
+    """Order lines, unless each cell of the item column holds a whole basket."""
+    assert columns.item is not None
+    kind = table.sample.schema[columns.item]
+    whole |= isinstance(kind, pl.List | pl.Array) or len(table.names) == 1
+    separator = options.item_separator
+    if (
+        separator is None
+        and kind == pl.String
+        and (whole or not (columns.label or (columns.quantity and not _is_plural(columns.item))))
+    ):
+        separator = _separator(table, columns, whole)
+    if not whole and separator is None:
+        return _lines(table, columns)
+    # Rows are baskets already, so only a column of order numbers joins any of them.
+    basket = columns.basket if options.basket or usual("basket", columns.basket) else ()
+    kept = replace(
+        columns, basket=basket, by_day=False, label=None, quantity=None, status=None, price=None
+    )
+    return Plan(
+        "baskets",
+        kept,
+        separator=separator,
+        index=usual("index", table.names[:1]) if len(table.names) > 1 else None,
+    )
+
+
+def _separator(table: Table, columns: Columns, whole: bool) -> str | None:
+    assert columns.item is not None
+    plural = _is_plural(columns.item)
+    once = not columns.basket or not table.sample[list(columns.basket)].is_duplicated().any()
+    if not (whole or plural or once):
+        return None
+    cells = Column(table.sample[columns.item])
+    separator = cells.separator(spaces=whole or plural)
+    if separator is None:
+        return None
+    if whole or (plural and once) or cells.recombines(separator):
+        return separator
+    if (
+        once
+        and len(cells.cells) > 1
+        and 2 * sum(separator in cell for cell in cells.cells) >= len(cells.cells)
+    ):
+        raise BasketryError(
+            f"In {table.name}, no basket has two rows, and many cells of {columns.item!r} hold "
+            f"{separator!r}. If that parts items, use {option('item_separator', separator)}. "
+            f"If each cell is one item, use {option('layout', 'lines')}."
+        )
+    return None
+
+
+def _lines(table: Table, columns: Columns) -> Plan:
+    if not columns.basket or not columns.item:
+        raise questions.which_columns(table, columns)
+    for name in filter(None, (*columns.basket, columns.item, columns.label)):
+        if (kind := table.sample.schema[name]).is_nested() or kind == pl.Object:
+            raise BasketryError(
+                f"The column {name!r} holds {kind} values, where order lines need text or numbers. "
+                f"A column of lists is read with {option('layout', 'baskets')}."
+            )
+    if table.header_width and table.header_width < len(table.names):
+        extra = next(
+            (
+                cells[0]
+                for name in table.names[table.header_width :]
+                if (cells := Column(table.sample[name]).cells)
+            ),
+            None,
+        )
+        if extra is not None and not set(table.names[table.header_width :]) & set(columns.used()):
+            raise questions.left_over(table.name, table.header_width, extra)
+    return Plan("lines", columns)

@@ -124,6 +124,17 @@ def _key(name: str) -> str | None:
     return None if key == "item" and "#" in name else key
 
 
+def numbered_items(names: Sequence[str]) -> list[str]:
+    """Columns such as Item 1, Item 2 and Item 3, or R's V1, V2 and V3."""
+    pattern = r"(?:items?|products?|articles?|sku|prod|v|x|col|column|field|)\d+"
+    found = [name for name in names if re.fullmatch(pattern, plain(name))]
+    numbers = [plain(name).lstrip("abcdefghijklmnopqrstuvwxyz").lstrip("0") for name in found]
+    in_order = any(
+        numbers == [str(at or "") for at in range(first, first + len(found))] for first in (0, 1)
+    )
+    return found if len(found) > 1 and in_order else []
+
+
 def is_line_total(name: str) -> bool:
     """Whether a column of money holds what a whole line cost, and not one unit."""
     whole = re.search("total|amount|revenue|value|sum|turnover", plain(name))

@@ -1,0 +1,257 @@
+"""Find where the table starts among the first rows of a text file or a sheet."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from basketry.baskets.audit import Note, counted
+from basketry.errors import BasketryError, option
+from basketry.options.reading import ReadOptions
+from basketry.reading.cleaning.flags import is_flag
+from basketry.reading.recognition.names import numbered_items, plain, usual
+from basketry.reading.table import unnamed
+
+Row = list[str]
+
+#: Rows without a header are sampled to this width, unless they all have more cells.
+_SAMPLE_WIDTH = 256
+_TITLE_ROWS = 30
+_GROUPING = ("basket", "customer", "date", "quantity", "index")
+_TITLE = re.compile(
+    r"(?i)\b(reports?|export(ed)?|generated|printed|created|sales|orders|baskets|transactions|"
+    r"receipts|data|period|confidential)\b|\b\d{4}-\d\d-\d\d\b|\b\d\d?[./]\d\d?[./]\d{4}\b"
+)
+
+
+@dataclass(frozen=True)
+class Heading:
+    #: The rows before the first row of data.
+    skip: int
+    sample: pl.DataFrame
+    has_header: bool
+    doubtful: bool
+    header_width: int | None
+    notes: list[Note]
+
+    def traits(self) -> dict[str, Any]:
+        return {
+            "sample": self.sample,
+            "by_people": True,
+            "has_header": self.has_header,
+            "doubtful_header": self.doubtful,
+            "header_width": self.header_width,
+            "notes": self.notes,
+        }
+
+
+class Empty(BasketryError):
+    """A source with no rows at all. Among several files, that is no fault."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(
+            f"There is nothing to read: {name} is empty. Check the path or the export."
+        )
+
+
+def names_roles(row: Row, others: tuple[str, ...] = _GROUPING) -> bool:
+    """Whether a row has the usual names of an item column and of a column that groups items."""
+    cells = [cell for cell in row if cell]
+    items = usual("code", cells) or usual("label", cells)
+    numbered = [name for name in numbered_items(cells) if not name.isdigit()]
+    return bool(numbered or (items and any(usual(role, cells) for role in others)))
+
+
+def find_heading(rows: list[Row], options: ReadOptions, name: str) -> Heading:
+    rows = [_trimmed(row) for row in rows]
+    filled = [at for at in range(options.skip_rows or 0, len(rows)) if rows[at]]
+    if not filled:
+        if any(rows):
+            raise BasketryError(f"{option('skip_rows', options.skip_rows)} skips all of {name}.")
+        raise Empty(name)
+    titles = 0 if options.skip_rows is not None else _count_titles(rows, filled, options)
+    top, body = filled[titles], [rows[at] for at in filled[titles + 1 :]]
+    first, doubtful = rows[top], False
+    has_header = options.header
+    if has_header is None:
+        has_header = bool(_named(options)) or _is_header(first, body, options)
+        if not has_header and options.layout != "baskets":
+            has_header = doubtful = _stands_alone(first, body)
+    notes = []
+    if titles:
+        text = f"Skipped {counted(titles, 'row')} above the table."
+        notes.append(
+            Note("title_rows", f"{text} To keep all, use {option('skip_rows', 0)}.", titles)
+        )
+    if not has_header:
+        body = [first, *body]
+        lengths = [len(row) for row in body]
+        width = min(max(lengths), max(min(lengths), _SAMPLE_WIDTH))
+        return Heading(top, _frame(unnamed(width), body), False, False, None, notes)
+    if _has_row_names(first, body):
+        first = ["", *first]
+    width = max(len(first), min(max(map(len, body), default=0), len(first) + _SAMPLE_WIDTH))
+    names = column_names(first + [""] * (width - len(first)))
+    return Heading(top + 1, _frame(names, body), True, doubtful, len(first), notes)
+
+
+def column_names(cells: Row) -> list[str]:
+    """Distinct names. A blank one is named by its place, and a repeated one gets a number."""
+    names: dict[str, None] = {}
+    for cell, by_place in zip(cells, unnamed(len(cells)), strict=True):
+        name = cell or by_place
+        while name in names:
+            name += f" ({by_place})"
+        names[name] = None
+    return list(names)
+
+
+def _trimmed(row: Row) -> Row:
+    cells = [cell.strip().strip("\ufeff\u200b") for cell in row]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def _frame(names: list[str], rows: list[Row]) -> pl.DataFrame:
+    width = len(names)
+    padded = [row if len(row) == width else (row + [""] * width)[:width] for row in rows]
+    columns = zip(*padded, strict=True) if rows else [()] * width
+    return pl.DataFrame(
+        [
+            pl.Series(name, [cell or None for cell in column], pl.String)
+            for name, column in zip(names, columns, strict=True)
+        ]
+    )
+
+
+def _named(options: ReadOptions) -> set[str]:
+    """The columns that the options call by a name, and not by their place."""
+    given = (
+        options.item,
+        options.label,
+        options.quantity,
+        options.price,
+        options.date,
+        options.segment,
+    )
+    names = {plain(name) for name in (*(options.basket or ()), *given) if isinstance(name, str)}
+    return {name for name in names if not re.fullmatch(r"(column)?\d+", name)}
+
+
+def _count_titles(rows: list[Row], filled: list[int], options: ReadOptions) -> int:
+    lines = [rows[at] for at in filled]
+    sizes = [sum(map(bool, row)) for row in lines[: _TITLE_ROWS + 1]]
+    wanted = _named(options)
+    for at, row in enumerate(lines[:_TITLE_ROWS] if options.header is not False else []):
+        if wanted and wanted <= {plain(cell) for cell in row} and sizes[at] > 1:
+            return at
+        if at and max(sizes[:at]) > max(2, sizes[at] - 1):
+            break
+        if names_roles(row):
+            return at
+    if options.header is not False:
+        at = next((at for at, size in enumerate(sizes) if size > min(max(sizes) - 1, 2)), 0)
+        below = lines[at + 1 :]
+        if at and (_is_header(lines[at], below, options) or _is_side_table(lines[at:], options)):
+            return at
+    # Above baskets, a title is a lone cell that reads like one and is no item further down.
+    count = 0
+    for row in lines[: min(_TITLE_ROWS, len(lines) - 1)]:
+        text = next(cell for cell in row if cell)
+        wordy = sizes[count] == 1 and " " in text and _TITLE.search(text)
+        if not (re.match(r"#+(\s|$)", text) or wordy) or any(
+            text in other for other in lines[count + 1 :]
+        ):
+            break
+        count += 1
+    return count
+
+
+def _is_side_table(lines: list[Row], options: ReadOptions) -> bool:
+    """Whether a table that is known to have a header is as wide as this first row throughout."""
+    return bool(options.header) and sum(len(row) == len(lines[0]) for row in lines) > 0.8 * len(
+        lines
+    )
+
+
+def _is_header(first: Row, body: list[Row], options: ReadOptions) -> bool:
+    cells = [cell for cell in first if cell]
+    if names_roles(first) or options.layout == "attributes":
+        return True
+    if all(map(is_flag, cells)) and not numbered_items(cells):
+        return False
+    if options.layout == "onehot":
+        return not all(re.fullmatch(r"\d{1,2}", cell) for cell in cells) or _flags_only(body)
+    below = {cell for row in body for cell in row}
+    known = [usual(role, cells) for role in ("basket", "customer", "code", "label")]
+    if any(name and name not in below for name in [*known, usual("index", cells[:1])]):
+        return True
+    if not body:
+        return False
+    if _flags_only(body):
+        return True
+    if max(map(len, body)) > len(first) + _has_row_names(first, body):
+        return False
+    # pandas writes the numbers of its columns.
+    if numbered_items(cells) == cells and (not first[0] or not any(map(str.isdigit, below))):
+        return True
+    columns = (
+        [row[at] for row in body[:50] if at < len(row) and row[at]] for at in range(len(first))
+    )
+    return (
+        any(
+            name not in below
+            and not _is_value(name)
+            and name
+            and 2 * len(column) >= len(body[:50])
+            and all(map(_is_value, column))
+            for name, column in zip(first, columns, strict=True)
+        )
+        and (len(body) > 2 or not below & set(cells))
+        and _is_even(first, body)
+    )
+
+
+def _is_even(first: Row, body: list[Row]) -> bool:
+    """Whether the rows are like a table's, or all that they hold past the first cell is marks."""
+    if min(map(len, body)) >= min(2, len(first)) and not any(
+        cell in row for row in body[:50] for cell in first[:20] if cell
+    ):
+        return True
+    return all(not cell or is_flag(cell) or cell.isdigit() for row in body[:50] for cell in row[1:])
+
+
+def _is_value(cell: str) -> bool:
+    return is_flag(cell) or re.search(r"\d", cell) is not None
+
+
+def _flags_only(body: list[Row]) -> bool:
+    cells = {cell for row in body[:50] for cell in row[1:] if cell}
+    return (
+        bool(cells)
+        and all(map(is_flag, cells))
+        and (len(body) > 2 or not cells <= {"x", "y", "t", "f", "n"})
+    )
+
+
+def _has_row_names(first: Row, body: list[Row]) -> bool:
+    """R's write.table numbers its rows, and has no header cell above the numbers."""
+    numbered = (len(row) == len(first) + 1 and row[0] == str(at) for at, row in enumerate(body, 1))
+    # Under "order,items", such rows are numbered baskets of two items.
+    return len(body) > 1 and all(numbered) and not (len(first) == 2 and not _is_value(body[0][1]))
+
+
+def _stands_alone(first: Row, body: list[Row]) -> bool:
+    """Whether none of a full first row recurs below it, where nearly everything else does."""
+    counts = Counter(cell for row in body for cell in row if cell)
+    if (
+        len(body) < 20
+        or len(first) < max(2, *map(len, body))
+        or any(counts[cell] for cell in first)
+    ):
+        return False
+    lone = sum(count == 1 for count in counts.values()) / counts.total()
+    return bool(lone ** len(first) < 0.001) and not any(map(_is_value, first))

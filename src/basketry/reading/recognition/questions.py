@@ -1,0 +1,89 @@
+"""The errors that ask the user to choose, with each choice ready to paste."""
+
+from basketry.baskets.audit import listed
+from basketry.errors import BasketryError, option, options
+from basketry.reading.recognition.evidence import Column
+from basketry.reading.recognition.names import Columns
+from basketry.reading.table import Table
+
+
+def which_layout(table: Table, columns: Columns) -> BasketryError:
+    choices = {"if each row is an order line": options(**_likely_lines(table, columns))}
+    if not table.has_header and table.by_people:
+        named = _likely_lines(table, columns, by_first_row=True)
+        if named:
+            choices["the same, if the first row names the columns"] = options(**named)
+    choices["if each row is a basket of items"] = option("layout", "baskets")
+    if table.doubtful_header:
+        choices["the same, under a header"] = options(layout="baskets", header=True)
+    if all(
+        Column(series).is_numbers or Column(series).is_flags for series in table.sample[:, 1:50]
+    ):
+        choices["if each column is an item"] = option("layout", "onehot")
+    choices["if each column is an attribute"] = option("layout", "attributes")
+    lines = "".join(f"\n  {words}: {choice}" for words, choice in choices.items() if choice)
+    return BasketryError(
+        f"The layout of {table.name} is not clear. {_describe(table)} Choose one:{lines}"
+    )
+
+
+def which_columns(table: Table, columns: Columns) -> BasketryError:
+    missing = "the item" if columns.basket else "which basket a line belongs to"
+    likely = options(**_likely_lines(table, columns))
+    fix = f"Name the columns, as in {likely}." if likely else "Order lines need two columns."
+    return BasketryError(
+        f"No column of {table.name} has a usual name for {missing}. {_describe(table)} {fix}"
+    )
+
+
+def left_over(name: str, width: int, cell: str) -> BasketryError:
+    return BasketryError(
+        f"A row of {name} has more cells than the {width} columns at its top: {cell[:60]!r} is left "
+        "over. Put quotes around any cell that holds the delimiter, or give the column a name. "
+        f"If each row is a basket, use {option('layout', 'baskets')}."
+    )
+
+
+def _describe(table: Table) -> str:
+    if table.has_header or not len(table.sample):
+        return f"Its columns are {listed(table.names, 30)}."
+    first = [cell for cell in table.sample.row(0) if cell is not None]
+    return f"No header was found, and its first row is {listed(first, 8)}."
+
+
+def _likely_lines(table: Table, columns: Columns, by_first_row: bool = False) -> dict[str, object]:
+    """A guess at the two columns, to show how they are named."""
+    cells = [
+        Column(series)
+        for series in table.sample[:, :50]
+        if series.name not in (columns.item, columns.label, *columns.basket)
+    ]
+    cells = [cell for cell in cells if cell.cells]
+    if len(cells) < (not columns.basket) + (not columns.item):
+        return {}
+    basket: list[str] = list(columns.basket)
+    if not basket:
+        basket = [
+            max(
+                cells,
+                key=lambda cell: (
+                    len(cell.distinct) > 1,
+                    not cell.is_dates,
+                    cell.runs > 0.3,
+                    cell.has_digits,
+                ),
+            ).name
+        ]
+    others = [cell for cell in cells if cell.name not in basket]
+    item = (
+        columns.item or max(others, key=lambda cell: (not cell.has_digits, len(cell.distinct))).name
+    )
+    if by_first_row:
+        names = [table.sample[name][0] for name in (basket[0], item)]
+        if None in names or any(
+            table.sample[column].to_list().count(name) > 1 or name[0].isdigit()
+            for column, name in zip((basket[0], item), names, strict=True)
+        ):
+            return {}
+        return {"basket": names[0], "item": names[1]}
+    return {"basket": basket[0] if len(basket) == 1 else basket, "item": item}

@@ -1,0 +1,146 @@
+"""Workbooks. Every cell is read as text, as it would be from the sheet saved as CSV."""
+
+import io
+import re
+import zipfile
+from typing import Any
+
+import polars as pl
+
+from basketry.baskets.audit import Note, listed
+from basketry.errors import BasketryError, nearest, option, require
+from basketry.options.reading import ReadOptions
+from basketry.reading import limits
+from basketry.reading.recognition.heading import Empty, find_heading, names_roles
+from basketry.reading.sources.files import File
+from basketry.reading.table import SAMPLE_ROWS, FrameTable, Table
+
+OLD_MAGIC = b"\xd0\xcf\x11\xe0"
+
+
+def is_workbook(file: File) -> bool:
+    if file.packing() != "zip":
+        return file.start().startswith(OLD_MAGIC)
+    with file.open() as raw:
+        return not {"[Content_Types].xml", "mimetype"}.isdisjoint(_archive(raw, file).namelist())
+
+
+def open_workbook(file: File, options: ReadOptions) -> Table:
+    fastexcel = require("fastexcel", "excel")
+    with file.open() as raw:
+        data = raw.read()
+    try:
+        if file.packing() == "zip":
+            _check_size(_archive(io.BytesIO(data), file), file)
+        book = fastexcel.read_excel(data)
+        name, frame = _choose(book, file, options)
+    except (fastexcel.FastExcelError, zipfile.BadZipFile, EOFError, ValueError) as error:
+        raise _damaged(file, error) from None
+    heading = find_heading(_rows(frame, (options.skip_rows or 0) + SAMPLE_ROWS), options, file.name)
+    width = heading.sample.width
+    # Columns that the first rows leave blank stay, since later rows may fill them.
+    sample = heading.sample.with_columns(
+        pl.lit(None, pl.String).alias(f"column_{at + 1}") for at in range(width, frame.width)
+    )
+    frame = frame.slice(heading.skip)
+    frame.columns = sample.columns
+    traits = {**heading.traits(), "sample": sample, "header_width": None}
+    if (
+        heading.header_width
+        and not len(sample.columns) == heading.header_width
+        and _runs_on(sample, heading.header_width)
+    ):
+        traits["header_width"] = heading.header_width
+    table = FrameTable(frame=frame, name=file.name, decimal=".", **traits)
+    if len(book.sheet_names) > 1:
+        text = f"Read the sheet {name!r}, of {listed(book.sheet_names)}."
+        table.notes.append(Note("sheet", text))
+    return table
+
+
+def _runs_on(sample: pl.DataFrame, width: int) -> bool:
+    """Whether cells past the header continue a row. A remark beside a table does not."""
+    return sample[:, width].count() > 0.2 * len(sample)
+
+
+def _choose(book: Any, file: File, options: ReadOptions) -> tuple[str, pl.DataFrame]:
+    names: list[str] = book.sheet_names
+    if options.sheet is not None:
+        wanted = str(options.sheet).strip().casefold()
+        by_name = {name.strip().casefold(): name for name in names}
+        by_number = {str(at): name for at, name in enumerate(names, 1)}
+        known = by_name | by_number if isinstance(options.sheet, int) else by_number | by_name
+        if wanted not in known:
+            raise BasketryError(
+                f"There is no sheet {options.sheet!r} in {file.name}.{nearest(wanted, names, 2)} "
+                f"Its sheets are {listed(names, 30)}."
+            )
+        return known[wanted], _load(book, known[wanted]).to_polars()
+    sheets = {name: _load(book, name) for name in names}
+    filled = {name: sheet for name, sheet in sheets.items() if sheet.height}
+    shown = {name: sheet for name, sheet in filled.items() if sheet.visible == "visible"}
+    frames = {name: sheet.to_polars() for name, sheet in (shown or filled).items()}
+    if not frames:
+        raise Empty(file.name)
+    likely = [name for name, frame in frames.items() if any(map(names_orders, _rows(frame, 30)))]
+    # A sheet of notes has one column, or hardly any cells.
+    likely = likely or [
+        name for name, frame in frames.items() if frame.width > 1 or len(frame) > 10
+    ]
+    if len(frames) > 1 and len(likely) != 1:
+        choices = " or ".join(option("sheet", name) for name in (likely or list(frames))[:20])
+        raise BasketryError(
+            f"Several sheets of {file.name} could hold the orders. Choose {choices}."
+        )
+    name = likely[0] if likely else next(iter(frames))
+    return name, frames[name]
+
+
+def names_orders(row: list[str]) -> bool:
+    return names_roles(row, ("basket", "customer"))
+
+
+def _load(book: Any, name: str) -> Any:
+    return book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
+
+
+def _rows(frame: pl.DataFrame, count: int) -> list[list[str]]:
+    return [[cell or "" for cell in row] for row in frame.head(count).rows()]
+
+
+def _archive(raw: Any, file: File) -> zipfile.ZipFile:
+    try:
+        return zipfile.ZipFile(raw)
+    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+        raise _damaged(file, error) from None
+
+
+def _check_size(archive: zipfile.ZipFile, file: File) -> None:
+    members = archive.infolist()
+    limits.check_expansion(file.size, sum(member.file_size for member in members), file.name)
+    for member in members:
+        if not re.fullmatch(r"xl/worksheets/[^/]+\.xml", member.filename):
+            continue
+        with archive.open(member) as sheet:
+            corner = re.search(rb'<dimension ref="[A-Z\d]*:?\b([A-Z]+)(\d+)"', sheet.read(4096))
+        # The stated range also covers cells that are only formatted, so it is just a first look.
+        if corner and _cells([corner.groups()]) > limits.SHEET_CELLS:
+            filled = re.findall(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)>', archive.read(member))
+            if filled and _cells(filled) > limits.SHEET_CELLS:
+                raise BasketryError(
+                    f"A sheet of {file.name} spans more than the limit of {limits.SHEET_CELLS:,} "
+                    "cells. Delete any stray cell far below or to the right of the table."
+                )
+
+
+def _cells(places: list[Any]) -> int:
+    letters = max((len(column), column) for column, _ in places)[1]
+    width = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
+    return int(width * max(int(row) for _, row in places))
+
+
+def _damaged(file: File, error: Exception) -> BasketryError:
+    return BasketryError(
+        f"The file {file.name} cannot be opened ({str(error).splitlines()[0][:200]}). It may be cut "
+        "short or have a password, so save it again without one."
+    )

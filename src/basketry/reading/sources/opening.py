@@ -1,0 +1,178 @@
+"""Choose the reader for a source: by type in memory, and by content or extension on disk."""
+
+import io
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from basketry.errors import BasketryError, option
+from basketry.options.reading import ReadOptions
+from basketry.reading.recognition.heading import Empty
+from basketry.reading.sources import arff, columnar, files, frames
+from basketry.reading.sources.delimited import open_delimited
+from basketry.reading.sources.files import File
+from basketry.reading.sources.joined import join
+from basketry.reading.sources.objects import from_baskets, from_objects, held
+from basketry.reading.sources.text import Text
+from basketry.reading.sources.values import as_series
+from basketry.reading.table import Table
+from basketry.runtime import progress
+
+_FOREIGN = {
+    rb"%PDF-": "a PDF document",
+    rb"SQLite format": "a database",
+    rb"(?i)\s*<(!doctype|html|\?xml|table)": "HTML or XML",
+}
+
+
+@contextmanager
+def translated_errors(source: Any) -> Iterator[None]:
+    """What the system or Polars finds wrong with a source is the user's to fix."""
+    try:
+        yield
+    except OSError as error:
+        what = repr(str(error.filename)) if error.filename else "The source"
+        raise BasketryError(
+            f"{what} cannot be read: {error.strerror or error}. Check the path and its permissions."
+        ) from None
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+        what = repr(str(source)) if isinstance(source, str | os.PathLike) else "The source"
+        reason = str(error).strip().split("\n")[0][:300]
+        raise BasketryError(
+            f"{what} cannot be read: {reason!r}. Check that it is whole, or export it again."
+        ) from error
+
+
+def open_source(source: Any, options: ReadOptions) -> Table:
+    if isinstance(source, pl.DataFrame):
+        return frames.from_frame(source)
+    if (names := _paths(source)) is not None:
+        return _open_files(files.find(names), options)
+    if isinstance(source, bytes | bytearray):
+        source = io.BytesIO(source)
+    if (
+        hasattr(source, "read")
+        and not hasattr(source, "__arrow_c_stream__")
+        and not hasattr(source, "iloc")
+    ):
+        encoding = "utf-8" if isinstance(source, io.TextIOBase) else options.encoding
+        return _open_files([files.from_stream(source)], replace(options, encoding=encoding))
+    return _open_object(source, options)
+
+
+def _paths(source: Any) -> list[str] | None:
+    if isinstance(source, str | os.PathLike):
+        return [os.fspath(source)]
+    if not isinstance(source, list | tuple) or not source:
+        return None
+    if all(isinstance(each, str | os.PathLike) for each in source):
+        names = [os.fspath(each) for each in source]
+        if (
+            names == ["-"]
+            or not isinstance(source[0], str)
+            or any(map(files.names_files, names[:100]))
+        ):
+            return names
+    return None
+
+
+def _open_object(source: Any, options: ReadOptions) -> Table:
+    if isinstance(source, pl.LazyFrame):
+        return frames.from_lazy(source)
+    if isinstance(source, pl.Series):
+        if source.dtype.is_nested():
+            return frames.from_frame(
+                source.struct.unnest() if source.dtype == pl.Struct else source.to_frame("items")
+            )
+        return from_objects(source.to_list(), options)
+    if isinstance(source, np.ndarray) and not (source.ndim == 1 and source.dtype.kind in "OU"):
+        return frames.from_array(np.asarray(source))
+    if any(kind.__module__.startswith("pandas") for kind in type(source).__mro__) and hasattr(
+        source, "iloc"
+    ):
+        return _open_pandas(source, options)
+    if hasattr(source, "tocsr"):
+        return frames.from_sparse(source, None, options)
+    if hasattr(source, "__arrow_c_stream__") or hasattr(source, "__arrow_c_array__"):
+        return _open_object(pl.Series(source), options)
+    if hasattr(source, "fetch_record_batch"):  # An ADBC or DuckDB cursor.
+        return _open_object(source.fetch_record_batch(), options)
+    if not isinstance(source, Iterable):
+        raise BasketryError(
+            f"A value of type {type(source).__name__} cannot be read as baskets. Give a path, a "
+            "frame, an Arrow stream, a matrix or a list of baskets."
+        )
+    if hasattr(source, "__next__"):
+        source = held(source)
+        if names := _paths(source):  # As from Path.glob.
+            return _open_files(files.find(sorted(names)), options)
+    return from_objects(source, options)
+
+
+def _open_pandas(source: Any, options: ReadOptions) -> Table:
+    if source.ndim == 2:
+        plain = options.layout in (None, "onehot") and not options.basket and not options.item
+        if plain and frames.is_sparse_frame(source):
+            return frames.from_sparse_frame(source, options)
+        return frames.from_pandas(source)
+    if options.item_separator:
+        return frames.from_pandas(source.to_frame("items"))
+    name = source.index.name
+    keys = None if name is None else as_series(str(name), source.index.tolist())
+    return from_baskets(source.tolist(), keys)
+
+
+def _open_files(found: list[File], options: ReadOptions) -> Table:
+    opened: list[tuple[Table, File]] = []
+    for at, file in enumerate(found):
+        progress.report("Opening files", at / len(found))
+        # A short file says too little about its header, and its neighbours say more.
+        first = opened[0][0] if opened else None
+        header = first.has_header if first and options.header is None else options.header
+        try:
+            opened.append((_open_file(file, replace(options, header=header)), file))
+        except Empty:
+            if at == len(found) - 1 and not opened:
+                raise
+    table = opened[0][0]
+    if len(opened) > 1:
+        table = join([table for table, _ in opened], [file.path for _, file in opened if file.path])
+    table.paths = tuple(file.path for file in found if file.path)
+    return table
+
+
+def _open_file(file: File, options: ReadOptions) -> Table:
+    if file.packing() == "zip" or file.start().startswith(b"\xd0\xcf\x11\xe0"):
+        from basketry.reading.sources import excel
+
+        if excel.is_workbook(file):
+            return excel.open_workbook(file, options)
+    if options.sheet is not None:
+        raise BasketryError(f"{option('sheet')} is for workbooks, and {file.name} is not one.")
+    start = file.start()
+    if not start:
+        raise Empty(file.name)
+    if start.startswith(b"PAR1\x15") or file.suffix in (".parquet", ".pq"):
+        return columnar.open_parquet(file)
+    if start.startswith(b"ARROW1\0"):
+        return columnar.open_arrow(file)
+    for magic, kind in _FOREIGN.items():
+        if re.match(magic, start):
+            raise BasketryError(
+                f"The file {file.name} is {kind}. Export the orders as CSV, Excel or Parquet."
+            )
+    text = Text(file, options.encoding)
+    lines = next(text.blocks(), b"")[:65536].decode(errors="ignore")
+    if file.suffix == ".arff" or arff.is_arff(lines):
+        return arff.open_arff(text)
+    if file.suffix in (".json", ".jsonl", ".ndjson") or (
+        file.suffix != ".csv" and columnar.is_json(lines)
+    ):
+        return columnar.open_json(text, options)
+    return open_delimited(text, options)

@@ -1,0 +1,105 @@
+"""Make CSV strictly well-formed before Polars sees it, which misreads stray quotes silently."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+
+from basketry.errors import BasketryError
+from basketry.reading import limits
+from basketry.reading.table import Cells
+from basketry.runtime.arrays import Counts
+
+QUOTE, LINE_FEED, RETURN = b'"\n\r'
+
+
+def whole_records(blocks: Iterator[bytes], delimiter: str, name: str) -> Iterator[bytes]:
+    """Blocks that end between records, with a quote that is part of a cell's text escaped."""
+    rest = b""
+    for block in blocks:
+        block, rest = rest + block, b""
+        if b'"' in block:
+            block, rest = _mended(block, delimiter.encode())
+        if len(rest) > limits.LINE_BYTES:
+            break
+        if block:
+            yield block
+    if rest:
+        line = rest.split(b"\n", 1)[0].decode(errors="replace").strip()
+        raise BasketryError(
+            f"In {name}, a quote opens in the line {line[:80]!r} and is never closed. "
+            "Close or remove it. The file may have been cut short."
+        )
+
+
+def _mended(block: bytes, mark: bytes) -> tuple[bytes, bytes]:
+    """The whole records of a block, mended, and the start of a record that goes on."""
+    if _well_formed(block, mark[0]):
+        return block, b""
+    m, pad = re.escape(mark), b"" if mark == b" " else b" *"
+    closed = rb'%s("[^"]*+(?:""[^"]*+)*+")%s(?=[%s\r\n])' % (pad, pad, m)
+    unclosed = rb'(%s"[^"]*+(?:""[^"]*+)*+\Z)' % pad
+    escaped = rb'"((?:[^"\\\n]|\\.)*+)"(?=[%s\r\n])' % m
+    literal = rb'([^"%s\r\n]*+"[^%s\r\n]*+)' % (m, m)
+    cell = re.compile(rb"(?<![^%s\n])(?:%s)" % (m, b"|".join([closed, escaped, unclosed, literal])))
+    parts, at = [], 0
+    for found in cell.finditer(block):
+        parts.append(block[at : found.start()])
+        at = found.end()
+        if found[3] is not None:
+            done = b"".join(parts)
+            ends = record_ends(done)
+            cut = int(ends[-1]) + 1 if len(ends) else 0
+            return done[:cut], done[cut:] + found[3]
+        text = found[4] if found[2] is None else found[2].replace(b'\\"', b'"')
+        parts.append(found[1] or b'"%s"' % text.replace(b'"', b'""'))
+    return b"".join([*parts, block[at:]]), b""
+
+
+def _well_formed(block: bytes, mark: int) -> bool:
+    data = np.frombuffer(block, np.uint8)
+    quotes = np.flatnonzero(data == QUOTE)
+    if len(quotes) % 2:
+        return False
+    # The byte before the first is the last, a line feed.
+    before, after = data[quotes[::2] - 1], data[quotes[1::2] + 1]
+    opens = (before == mark) | (before == LINE_FEED) | (before == QUOTE)
+    closes = (after == mark) | (after == LINE_FEED) | (after == QUOTE) | (after == RETURN)
+    return bool(opens.all() and closes.all())
+
+
+def _outside_quotes(block: bytes, found: np.ndarray) -> Counts:
+    if b'"' in block:
+        found &= ~np.logical_xor.accumulate(np.frombuffer(block, np.uint8) == QUOTE)
+    return np.flatnonzero(found)
+
+
+def record_ends(block: bytes) -> Counts:
+    return _outside_quotes(block, np.frombuffer(block, np.uint8) == LINE_FEED)
+
+
+def cells(block: bytes, delimiter: str) -> Cells:
+    """Rows of any lengths, read as one column so that short rows cost no padding."""
+    data = np.frombuffer(block, np.uint8)
+    ends = _outside_quotes(block, (data == LINE_FEED) | (data == ord(delimiter)))
+    lengths = np.diff(np.flatnonzero(data[ends] == LINE_FEED), prepend=-1).astype(np.uint32)
+    column = data.copy()
+    column[ends] = LINE_FEED
+    return Cells(lengths, parse(column.tobytes(), delimiter, 1, [0]).to_series())
+
+
+def parse(block: bytes, delimiter: str, width: int, wanted: list[int]) -> pl.DataFrame:
+    """Columns by position, as text, with a row for every record, even a blank one."""
+    # Polars would take some first bytes for a sign of compression, or for a byte-order mark.
+    guard = block[0] in b"x(\x1f\xef"
+    rows = pl.scan_csv(
+        b"\n" + block if guard else block,
+        has_header=False,
+        separator=delimiter,
+        schema={str(at): pl.String for at in range(width)},
+        missing_columns="insert",
+        extra_columns="ignore",
+        truncate_ragged_lines=True,
+    )
+    return rows.select([str(at) for at in wanted]).collect().slice(guard)
