@@ -9,6 +9,7 @@ from basketry.errors import BasketryError, TooManyResults
 if TYPE_CHECKING:
     from basketry.baskets import Baskets
     from basketry.mining.calls import itemsets, mine
+    from basketry.mining.top import top_rules
     from basketry.reading import read
     from basketry.results.itemsets import Itemsets
     from basketry.results.rules import Rules
@@ -23,6 +24,7 @@ _HOMES = {
     "itemsets": "mining.calls",
     "mine": "mining.calls",
     "read": "reading",
+    "top_rules": "mining.top",
 }
 
 __all__ = [
@@ -35,6 +37,7 @@ __all__ = [
     "itemsets",
     "mine",
     "read",
+    "top_rules",
 ]
 
 

@@ -11,6 +11,7 @@ Label = str | int
 Ties = Literal["label", "first_seen"]
 Algorithm = Literal["auto", "apriori", "eclat", "fpgrowth"]
 Kind = Literal["all", "closed", "maximal", "generators"]
+Ranking = Literal["support", "leverage", "lift", "confidence"]
 
 ITEM_DIALS = "top_items", "min_item_count", "max_rules"
 
@@ -123,6 +124,30 @@ class RuleOptions(ItemsetOptions):
             raise BasketryError(
                 f"A rule holds at least 2 items, so {option('max_size', 1)} allows none. "
                 "Raise it, or ask for itemsets."
+            )
+
+
+@dataclass(frozen=True, kw_only=True)
+class TopRuleOptions(RuleOptions):
+    """Which rules compete, and how many of the best to keep."""
+
+    k: int
+    """How many rules to keep."""
+    by: Ranking = "leverage"
+    """The measure that the best rules are best by."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "k", whole_number("k", self.k))
+        one_of("by", self.by, get_args(Ranking))
+        if self.max_rules is not None:
+            raise BasketryError(
+                f"The number of best rules is already a limit, so leave out {option('max_rules')}."
+            )
+        if self.by in ("lift", "confidence") and not self.has_threshold:
+            raise BasketryError(
+                f"By {self.by}, rules seen in a single basket would win. Say how many baskets "
+                f"a rule needs, such as with {option('min_count', 10)}."
             )
 
 
