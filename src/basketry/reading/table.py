@@ -61,6 +61,8 @@ class Table:
     index: tuple[str, ...] = ()
     #: Columns of a query that were not kept when it ran.
     dropped: tuple[str, ...] = ()
+    #: Whether a row in which every value is missing is a basket all the same.
+    no_blank_rows: bool = False
     #: The decimal mark that the format suggests, for numbers that could have either.
     decimal: str | None = None
     paths: tuple[Path, ...] = ()

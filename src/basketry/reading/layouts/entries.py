@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import polars as pl
 
 from basketry.options.reading import ReadOptions
@@ -32,6 +33,10 @@ def _batches(table: Table, plan: Plan, options: ReadOptions) -> Iterator[Batch]:
 
 def _keyed(table: Table, plan: Plan, batches: Iterator[Batch]) -> Iterator[Batch]:
     names = plan.columns.basket or ((plan.index,) if plan.index else ())
+    if table.no_blank_rows:
+        batches = (
+            batch._replace(named=np.ones(np.shape(batch.lengths), bool)) for batch in batches
+        )
     if not names:
         yield from batches
         return

@@ -57,5 +57,6 @@ def _text_marks(frame: pl.DataFrame) -> np.ndarray:
         f"{option('layout')}."
     )
     marks = _marks(numbers.parse(as_numbers.alias(name), None, ".", advice))
+    marks = np.where(words.is_in(["?", "-"]), 0, marks).astype(np.int8)
     codes = cells.cast(pl.Enum(distinct)).to_physical().cast(pl.UInt32).fill_null(len(distinct))
     return np.append(marks, np.int8(-1))[codes.to_numpy()].reshape(frame.width, -1).T

@@ -191,10 +191,10 @@ def _is_header(first: Row, body: list[Row], options: ReadOptions) -> bool:
         return True
     if not body:
         return False
-    if _flags_only(body):
-        return True
     if max(map(len, body)) > len(first) + _has_row_names(first, body):
         return False
+    if _flags_only(body) and all(is_flag(cell) or cell.isdigit() for cell in below & set(cells)):
+        return True
     # pandas writes the numbers of its columns.
     if numbered_items(cells) == cells and (not first[0] or not any(map(str.isdigit, below))):
         return True

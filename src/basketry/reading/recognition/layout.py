@@ -128,7 +128,7 @@ def _by_item_column(table: Table, columns: Columns, options: ReadOptions, whole:
     separator = options.item_separator
     if (
         separator is None
-        and kind == pl.String
+        and kind in (pl.String, pl.Categorical, pl.Enum)
         and (whole or not (columns.label or (columns.quantity and not _is_plural(columns.item))))
     ):
         separator = _separator(table, columns, whole)
@@ -162,7 +162,7 @@ def _separator(table: Table, columns: Columns, whole: bool) -> str | None:
     if (
         once
         and len(cells.cells) > 1
-        and 2 * sum(separator in cell for cell in cells.cells) >= len(cells.cells)
+        and 2 * sum(separator in cell for cell in cells.cells) > len(cells.cells)
     ):
         raise BasketryError(
             f"In {table.name}, no basket has two rows, and many cells of {columns.item!r} hold "

@@ -69,8 +69,8 @@ def _likely_lines(table: Table, columns: Columns, by_first_row: bool = False) ->
                 key=lambda cell: (
                     len(cell.distinct) > 1,
                     not cell.is_dates,
-                    cell.runs > 0.3,
                     cell.has_digits,
+                    cell.runs > 0.3,
                 ),
             ).name
         ]

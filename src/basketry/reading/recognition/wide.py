@@ -6,7 +6,7 @@ from basketry.errors import BasketryError, option
 from basketry.options.reading import Layout, ReadOptions
 from basketry.reading.plan import Plan
 from basketry.reading.recognition.evidence import Column
-from basketry.reading.recognition.names import Columns, named_columns, numbered_items, usual
+from basketry.reading.recognition.names import Columns, named_columns, numbered_items, plain, usual
 from basketry.reading.table import Table
 
 
@@ -48,6 +48,12 @@ def is_all_marks(table: Table, name: str) -> bool:
 
 
 def is_onehot(table: Table, options: ReadOptions) -> bool:
+    if table.otherwise == "attributes":
+        return all(
+            Column(series).is_flags
+            for series in table.sample
+            if not usual("basket", [series.name]) and not usual("index", [series.name])
+        )
     columns, _, cells = _roles(table, options, "onehot")
     if not any(cell.cells for cell in cells):
         return False
@@ -190,7 +196,15 @@ def _fits(role: str, column: Column, layout: Layout) -> bool:
         return role in ("basket", "index", "date") and (
             column.is_dates if role == "date" else column.is_unique
         )
-    if layout == "baskets" or column.is_rising:
+    if layout == "baskets" or (
+        column.is_rising
+        and not (
+            column.is_flags
+            and plain(column.name).isalpha()
+            and role != "index"
+            and not plain(column.name).endswith("id")
+        )
+    ):
         return True
     return not column.is_flags and not (
         column.is_numbers and column.has_absences and (role != "customer" or "0" in column.distinct)

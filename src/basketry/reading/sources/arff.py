@@ -101,6 +101,7 @@ def open_arff(text: Text) -> Table:
         defaults=[_default(found[2]) for found in declared],
         name=name,
         by_people=True,
+        no_blank_rows=True,
         otherwise="attributes",
         decimal=".",
         categories=frozenset(

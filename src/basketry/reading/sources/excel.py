@@ -83,9 +83,11 @@ def _choose(book: Any, file: File, options: ReadOptions) -> tuple[str, pl.DataFr
     if not frames:
         raise Empty(file.name)
     likely = [name for name, frame in frames.items() if any(map(names_orders, _rows(frame, 30)))]
-    # A sheet of notes has one column, or hardly any cells.
+    # A sheet of notes has a few lines of text.
     likely = likely or [
-        name for name, frame in frames.items() if frame.width > 1 or len(frame) > 10
+        name
+        for name, frame in frames.items()
+        if sum(frame.count().row(0)) > max(len(frame), 10) or len(frame) > 30
     ]
     if len(frames) > 1 and len(likely) != 1:
         choices = " or ".join(option("sheet", name) for name in (likely or list(frames))[:20])

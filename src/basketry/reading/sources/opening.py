@@ -13,6 +13,7 @@ import polars as pl
 
 from basketry.errors import BasketryError, option
 from basketry.options.reading import ReadOptions
+from basketry.reading.layouts.rows import BRACKETED
 from basketry.reading.recognition.heading import Empty
 from basketry.reading.sources import arff, columnar, files, frames
 from basketry.reading.sources.delimited import open_delimited
@@ -152,7 +153,7 @@ def _open_file(file: File, options: ReadOptions) -> Table:
         from basketry.reading.sources import excel
 
         if excel.is_workbook(file):
-            return excel.open_workbook(file, options)
+            return _unwrapped(excel.open_workbook(file, options), options)
     if options.sheet is not None:
         raise BasketryError(f"{option('sheet')} is for workbooks, and {file.name} is not one.")
     start = file.start()
@@ -175,4 +176,18 @@ def _open_file(file: File, options: ReadOptions) -> Table:
         file.suffix != ".csv" and columnar.is_json(lines)
     ):
         return columnar.open_json(text, options)
-    return open_delimited(text, options)
+    return _unwrapped(open_delimited(text, options), options)
+
+
+def _unwrapped(table: Table, options: ReadOptions) -> Table:
+    """A spreadsheet that expects another delimiter puts each line of a CSV file into one cell."""
+    if len(table.names) > 1 or options.item_separator or options.delimiter or not len(table.sample):
+        return table
+    (name,) = table.names
+    first = name if table.has_header else table.sample[0, 0]
+    if not re.search("[,;\t]", first) or re.match(BRACKETED, first) or options.item == name:
+        return table
+    lines = [*([name] if table.has_header else []), *table.column(name).fill_null("")]
+    data = "\n".join(lines).encode()
+    text = Text(File(table.name, ".csv", len(data), held=data), "utf-8")
+    return open_delimited(text, replace(options, skip_rows=None))
