@@ -1,0 +1,7 @@
+"""One module for each command, holding a function of the same name."""
+
+#: In the order of the help page.
+NAMES = (
+    "mine",
+    "itemsets",
+)
