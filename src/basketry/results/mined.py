@@ -1,0 +1,95 @@
+"""What rules and itemsets share: rows that are nodes of a tree, and columns built on request."""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from basketry.results.base import Result
+from basketry.results.naming import codes_among
+from basketry.results.objects import label_objects
+from basketry.runtime.arrays import Codes, Counts, Floats, Mask
+from basketry.runtime.parallel import in_parallel
+from basketry.sets import tree as trees
+from basketry.sets.labelled import LabelledSets
+
+#: Fewer rows are not worth handing to other threads.
+_PARALLEL_ROWS = 1 << 15
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Mined(Result):
+    sets: LabelledSets
+    #: Columns beyond the usual ones, such as more measures and p-values.
+    added: Mapping[str, pl.Series] = field(default_factory=dict)
+
+    def holds(self, columns: Sequence[str], labels: Any, *, only: bool = False) -> Mask:
+        sets = self.sets
+        named = np.isin(sets.codes, codes_among(sets.labels, labels, self.baskets))
+        # A set has only named items if it has none of the others.
+        sought = (named != only).astype(np.uint32)
+        has = trees.largest_on_path(sets.tree, sought[sets.tree.item]).astype(np.bool_)
+        found: Mask = np.logical_or.reduce([self._per_row(has, name) for name in columns])
+        return ~found if only else found
+
+    def with_measures(self, *names: str) -> Self:
+        """Add a column for each of these measures. docs/measures.md lists them."""
+        flat = [
+            each for name in names for each in (name if isinstance(name, list | tuple) else [name])
+        ]
+        return self._with(*self.select(*(name for name in flat if name not in self.columns)))
+
+    @abstractmethod
+    def _nodes(self, column: str) -> Codes | None:
+        """The set of each row in one of the ``item_columns``, or None for every node in order."""
+
+    @abstractmethod
+    def _numbers(self, names: list[str]) -> list[pl.Series]:
+        """These columns of counts, sizes and measures."""
+
+    def _with(self, *columns: pl.Series) -> Self:
+        return replace(self, added={**self.added, **{column.name: column for column in columns}})
+
+    def _added_at(self, rows: Counts) -> dict[str, pl.Series]:
+        return {name: column.gather(rows) for name, column in self.added.items()}
+
+    def _per_row(self, per_node: NDArray[Any], column: str) -> NDArray[Any]:
+        nodes = self._nodes(column)
+        return per_node if nodes is None else per_node.take(nodes)
+
+    def _frame(self, names: list[str]) -> pl.DataFrame:
+        lists = [name for name in names if name in self.item_columns]
+        numbers = [name for name in names if name not in lists and name not in self.added]
+
+        def labelled(name: str) -> pl.Series:
+            return self.sets.series(name, self._nodes(name)).alias(name)
+
+        if len(lists) > 1 and len(self) >= _PARALLEL_ROWS:
+            built = in_parallel(labelled, lists, "Building the table")
+        else:
+            built = [labelled(name) for name in lists]
+        columns = {**self.added, **{each.name: each for each in built + self._numbers(numbers)}}
+        return pl.DataFrame([columns[name] for name in names])
+
+    def _key(self, name: str, descending: bool | None) -> NDArray[Any]:
+        if name not in self.item_columns:
+            return super()._key(name, descending)
+        order = self.sets.label_order(self._nodes(name))
+        return ~order if descending else order
+
+    def _for_pandas(self, name: str) -> Any:
+        if name not in self.item_columns:
+            return super()._for_pandas(name)
+        labels = np.array(self.sets.labels.to_list(), object)
+        return label_objects(*self.sets.lists(self._nodes(name)), labels)
+
+
+def measure_column(name: str, values: Floats, may_be_undefined: bool = True) -> pl.Series:
+    """Undefined values become null: to Polars NaN is the largest number, and passes any minimum."""
+    # The smallest value is NaN if any is, and finding it allocates nothing.
+    undefined = may_be_undefined and len(values) > 0 and np.isnan(values.min())
+    return pl.Series(name, values, nan_to_null=bool(undefined))
