@@ -9,11 +9,11 @@ from basketry.options.checks import whole_number
 N_BASKETS, N_ITEMS = 552_626, 51_892
 
 #: Lines drawn for a basket: a little more than the paper's 13.21 ± 12.33, as repeats are dropped.
-_MEAN, _DEVIATION = 13.5, 12.65
+_MEAN, _DEVIATION = 13.37, 12.54
 #: Popularity falls as (rank + _FLAT_TOP) ** -_SLOPE.
-_FLAT_TOP, _SLOPE = 30, 0.8
+_FLAT_TOP, _SLOPE = 135, 1.025
 #: Items come in families of like popularity, and a line may stay in the family of the one before.
-_FAMILY, _STAYS = 6, 0.1
+_FAMILY, _STAYS = 6, 0.2
 _SLOTS = 1 << 21
 
 
