@@ -3,21 +3,20 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, Concatenate, ParamSpec
+from importlib import import_module
+from typing import Any, Concatenate, ParamSpec, cast
 
 import numpy as np
 
 from basketry.baskets import Audit, Baskets
-from basketry.baskets.audit import Note, counted
-from basketry.baskets.packing import pack
 from basketry.errors import BasketryError, option
 from basketry.options.checks import from_keywords
 from basketry.options.reading import ReadOptions
+from basketry.reading import notes as wording
 from basketry.reading.extras import Extras
 from basketry.reading.recognition.layout import recognise
 from basketry.reading.resolving import resolve
 from basketry.reading.sources import open_source, translated_errors
-from basketry.runtime.arrays import NONE
 from basketry.runtime.parallel import running
 
 P = ParamSpec("P")
@@ -50,7 +49,7 @@ def read(source: Any, **options: Any) -> Baskets:
     (2, 2)
     """
     settings = from_keywords(ReadOptions, options)
-    if isinstance(source, Baskets):
+    if isinstance(source, Baskets) or _comes_from("basketry.spark", source):
         if settings != ReadOptions():
             changed = [
                 name for name in options if getattr(settings, name) != getattr(ReadOptions, name)
@@ -59,10 +58,16 @@ def read(source: Any, **options: Any) -> Baskets:
                 f"These baskets have been read already, so {option(changed[0])} cannot apply. "
                 "Give it where their source is read."
             )
-        return source
+        return cast(Baskets, source)
+    if _comes_from("pyspark", source):
+        return cast(Baskets, import_module("basketry.spark.reading").read(source, settings))
     with running(), translated_errors(source):
         baskets = _read(source, settings)
     return _within_size(baskets, settings.max_basket_size) if settings.max_basket_size else baskets
+
+
+def _comes_from(package: str, source: Any) -> bool:
+    return any(kind.__module__.startswith(f"{package}.") for kind in type(source).__mro__)
 
 
 def _read(source: Any, options: ReadOptions) -> Baskets:
@@ -72,28 +77,12 @@ def _read(source: Any, options: ReadOptions) -> Baskets:
         plan.used(), plan.layout == "baskets" and plan.item_columns[-1:] == tuple(table.names[-1:])
     )
     resolved = resolve(table, plan, options)
-    items, pieces = resolved.items, resolved.pieces
     if not resolved.n_baskets:
-        reasons = "".join(f" {note.text}" for note in resolved.notes)
-        raise BasketryError(
-            f"There are no baskets in {table.name}.{reasons or ' It has no rows of data.'}"
-        )
-    runs = []
-    while pieces:
-        piece = pieces.pop(0)
-        if piece.bought is not None:
-            piece.runs.items[~piece.bought] = NONE
-        runs.append(piece.runs)
-    first_seen = np.arange(len(items.labels))
-    packed = pack(runs, resolved.n_baskets, items.labels, first_seen, items.recode)
+        raise wording.no_baskets(table.name, resolved.notes)
+    items, packed = resolved.items, resolved.packed()
     notes = [*plan.notes(), *table.notes, *table.late_notes(), *resolved.notes]
-    if packed.repeats:
-        text = (
-            f"Counted an item once in its basket, which merged {counted(packed.repeats, 'repeat')}."
-        )
-        notes.append(Note("repeats", text, packed.repeats))
-    if empty := int(np.count_nonzero(packed.offsets[1:] == packed.offsets[:-1])):
-        notes.append(Note("empty_baskets", f"Kept {counted(empty, 'basket')} with no item.", empty))
+    empty = int(np.count_nonzero(packed.offsets[1:] == packed.offsets[:-1]))
+    notes += wording.on_sets(packed.repeats, empty)
     keys = None if items.keys is None else items.keys.gather(packed.origins).alias("item")
     return Baskets(
         **packed.fields(),
@@ -110,10 +99,6 @@ def _within_size(baskets: Baskets, most: int) -> Baskets:
     if fits.all():
         return baskets
     if not fits.any():
-        raise BasketryError(
-            f"{option('max_basket_size', most)} leaves no basket: the smallest has "
-            f"{counted(int(baskets.sizes.min()), 'item')}."
-        )
-    count = int((~fits).sum())
-    text = f"Left out {counted(count, 'basket')} of more than {counted(most, 'item')}."
-    return replace(baskets.take(fits), audit=baskets.audit.with_note("large_baskets", text, count))
+        raise wording.none_small_enough(most, int(baskets.sizes.min()))
+    note = wording.large_baskets(int((~fits).sum()), most)
+    return replace(baskets.take(fits), audit=baskets.audit.with_note(*note))

@@ -1,5 +1,6 @@
 """Clean numbered entries: settle which basket and item each one is, and count what is left out."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
@@ -7,10 +8,11 @@ import numpy as np
 import polars as pl
 
 from basketry.baskets import kernels
-from basketry.baskets.audit import Note, counted, listed
-from basketry.baskets.packing import NOTHING, Runs, renumbering
+from basketry.baskets.audit import Note, counted
+from basketry.baskets.packing import NOTHING, Packed, Runs, pack, renumbering
 from basketry.errors import BasketryError, option
 from basketry.options.reading import ReadOptions
+from basketry.reading import notes as wording
 from basketry.reading.cleaning import items as item_cleaning
 from basketry.reading.cleaning import keys as key_cleaning
 from basketry.reading.cleaning.items import Items
@@ -33,6 +35,18 @@ class Resolved:
     ids: pl.DataFrame | None
     items: Items
     notes: list[Note]
+    #: The purchases of each distinct value, then those of a null. Ask before ``packed``.
+    lines: Callable[[], Counts]
+
+    def packed(self) -> Packed:
+        """The purchases as sets. This uses up the pieces."""
+        runs, items = [], self.items
+        while self.pieces:
+            piece = self.pieces.pop(0)
+            if piece.bought is not None:
+                piece.runs.items[~piece.bought] = NONE
+            runs.append(piece.runs)
+        return pack(runs, self.n_baskets, items.labels, np.arange(len(items.labels)), items.recode)
 
 
 def resolve(table: Table, plan: Plan, options: ReadOptions) -> Resolved:
@@ -55,20 +69,16 @@ def resolve(table: Table, plan: Plan, options: ReadOptions) -> Resolved:
     notes += items.notes
     blank = np.append(items.recode == NONE, True)
     if plan.layout == "lines" and (blank[:-1].any() or coded.null_items):
-        text = "Left out {} with a blank item. Their orders still count as baskets."
-        _note(notes, "blank_items", int(lines()[blank].sum()), "line", text)
+        _note(notes, "blank_items", int(lines()[blank].sum()), "line", wording.BLANK_ITEMS)
     alive = _alive(coded, n_baskets, blank, notes)
     if alive is not None and not alive.all():
         _renumber(coded, renumbering(alive))
         n_baskets, ids = int(alive.sum()), None if ids is None else ids.filter(alive)
     if options.exclude:
         kept = item_cleaning.without(items, coded.items, tuple(options.exclude), forgiving)
-        gone = kept.recode != items.recode
-        names = listed(items.labels.gather(np.unique(items.recode[gone])).sort())
-        count = int(lines()[:-1][gone].sum())
-        notes.append(Note("excluded", f"Excluded {names}, on {counted(count, 'line')}.", count))
+        notes.append(wording.excluded(items, kept, lines()[:-1]))
         items = kept
-    return Resolved(coded.pieces, n_baskets, ids, items, notes)
+    return Resolved(coded.pieces, n_baskets, ids, items, notes, lines)
 
 
 def _note(notes: list[Note], kind: str, count: int, noun: str, text: str) -> None:
