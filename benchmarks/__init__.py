@@ -1,0 +1,1 @@
+"""Timings beside other miners. Run them with ``python -m benchmarks``."""
