@@ -8,7 +8,9 @@ from basketry.errors import BasketryError, TooManyResults
 
 if TYPE_CHECKING:
     from basketry.baskets import Baskets
+    from basketry.forecasting.result import Forecast
     from basketry.mining.calls import itemsets, mine
+    from basketry.mining.forecasts import forecast
     from basketry.mining.top import top_rules
     from basketry.reading import read
     from basketry.results.itemsets import Itemsets
@@ -19,8 +21,10 @@ __version__ = "0.1.0"
 # Loaded on first use, so that importing the package costs no Polars, Numba or SciPy.
 _HOMES = {
     "Baskets": "baskets",
+    "Forecast": "forecasting.result",
     "Itemsets": "results.itemsets",
     "Rules": "results.rules",
+    "forecast": "mining.forecasts",
     "itemsets": "mining.calls",
     "mine": "mining.calls",
     "read": "reading",
@@ -30,10 +34,12 @@ _HOMES = {
 __all__ = [
     "BasketryError",
     "Baskets",
+    "Forecast",
     "Itemsets",
     "Rules",
     "TooManyResults",
     "bounds",
+    "forecast",
     "itemsets",
     "mine",
     "read",

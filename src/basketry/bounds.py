@@ -1,10 +1,13 @@
 """The paper's bounds on the number of itemsets and rules, in exact integers. No data is needed."""
 
 from collections.abc import Callable, Mapping
+from itertools import accumulate
 from math import comb
 
 from basketry.errors import BasketryError, option, readable
 from basketry.options.checks import whole_number
+
+_PAST_FLOATS = 1 << 1023
 
 
 def splits(size: int, max_antecedent: int | None = None, max_consequent: int | None = None) -> int:
@@ -61,6 +64,33 @@ def rules(
         every: int = 3**f - 2 ** (f + 1) + 1
         return every - over_subsets(f, 2, min_size - 1, per_set)
     return over_subsets(f, min_size, y, per_set)
+
+
+def rules_for_each(
+    f: int,
+    y: int | None,
+    *,
+    min_size: int = 2,
+    max_antecedent: int | None = None,
+    max_consequent: int | None = None,
+) -> list[float | None]:
+    """``rules`` for 0 to f items at once, as floats, and None where no float can hold it.
+
+    >>> rules_for_each(4, 2)
+    [0.0, 0.0, 2.0, 6.0, 12.0]
+    """
+    f, y = _checked(f, y)
+    sides = {"max_antecedent": max_antecedent, "max_consequent": max_consequent}
+    last = 1
+    while last < f and rules(last, y, min_size=min_size, **sides) < _PAST_FLOATS:
+        last += max(1, last - min_size)
+    last = min(last, f)
+    # Horner's scheme on Pascal's triangle: each running sum turns C(f, j) into C(f, j + 1).
+    y = min(y, last, (max_antecedent or y) + (max_consequent or y))
+    totals = [0] * (last - y)
+    for size in range(y, -1, -1):
+        totals = list(accumulate(totals, initial=splits(size, **sides) if size >= min_size else 0))
+    return [float(n) if n < _PAST_FLOATS else None for n in totals] + [None] * (f - last)
 
 
 def refine(
