@@ -12,16 +12,32 @@ from basketry.errors import BasketryError, nearest
 _INVISIBLE = "[\u00ad\u200b\u200e\u200f\u2060\ufeff]"
 
 
-def tidy(text: pl.Expr) -> pl.Expr:
+def tidy(texts: pl.Series) -> pl.Series:
     """Text as it is shown: composed, with single ordinary spaces, and null if blank."""
-    visible = text.str.replace_all(_INVISIBLE, "").str.normalize("NFC")
-    return visible.str.replace_all(r"\s+", " ").str.strip_chars().replace("", None)
+    if _is_plain(texts):
+        return texts
+    visible = pl.first().str.replace_all(_INVISIBLE, "").str.normalize("NFC")
+    spaced = visible.str.replace_all(r"\s+", " ").str.strip_chars().replace("", None)
+    return texts.to_frame().select(spaced).to_series()
 
 
-def folded(text: pl.Expr) -> pl.Expr:
-    """The same text for all spellings that differ only in letter case, spacing or Unicode form."""
+def folded(tidied: pl.Series) -> pl.Series:
+    """The same text for all spellings that differ only in letter case or Unicode form."""
     # Going through upper case also joins the spellings of sharp s and of final sigma.
-    return tidy(text).str.to_uppercase().str.to_lowercase().str.normalize("NFC")
+    if _joined(tidied).isascii():
+        return tidied.str.to_lowercase()
+    return tidied.str.to_uppercase().str.to_lowercase().str.normalize("NFC")
+
+
+def _joined(texts: pl.Series) -> str:
+    return str(texts.str.join(" ").item())
+
+
+def _is_plain(texts: pl.Series) -> bool:
+    """Whether all is printable ASCII, with no space to spare and nothing blank."""
+    text = np.frombuffer(f" {_joined(texts)} ".encode(), np.uint8)
+    spaces = text == 32
+    return not (text.min() < 32 or text.max() > 126 or (spaces[1:] & spaces[:-1]).any())
 
 
 def positions(wanted: Sequence[Any], names: Iterable[pl.Series], forgiving: bool) -> list[int]:
@@ -33,10 +49,7 @@ def positions(wanted: Sequence[Any], names: Iterable[pl.Series], forgiving: bool
         for series in known:
             if (found >= 0).all():
                 break
-            ours, theirs = (
-                pl.select(folded(pl.lit(each))).to_series() if fold else each
-                for each in (series, texts)
-            )
+            ours, theirs = (folded(tidy(each)) if fold else each for each in (series, texts))
             at = ours.is_in(theirs.implode()).arg_true()
             index = dict(zip(ours.gather(at), at, strict=True))
             found = np.where(found >= 0, found, [index.get(text, -1) for text in theirs])

@@ -9,14 +9,11 @@ import numpy as np
 import polars as pl
 
 from basketry.baskets.packing import NOTHING, Runs
-from basketry.reading.layouts.batch import Batch
-from basketry.reading.numbering import HashCollision, Numbering
+from basketry.reading.layouts.batch import Batch, Entries
+from basketry.reading.numbering import HashCollision, Numbering, is_narrow_integer
 from basketry.reading.table import stage
 from basketry.runtime.arrays import Codes, Counts, Mask
 from basketry.runtime.parallel import in_parallel
-
-#: Yields the given function's result for each batch, in order. It may run it on other threads.
-Entries = Callable[[Callable[[Batch], Any]], Iterator[Any]]
 
 
 class Piece(NamedTuple):
@@ -43,10 +40,10 @@ class Coded:
     thinned: bool = False
 
 
-def code(entries: Entries) -> Coded:
+def code(entries: Callable[[], Entries]) -> Coded:
     for seed in itertools.count():
         try:
-            return _code(entries, Numbering(seed), Numbering(seed))
+            return _code(entries(), Numbering(seed), Numbering(seed))
         except HashCollision:
             if seed == 3:
                 raise
@@ -65,7 +62,7 @@ def _code(entries: Entries, baskets: Numbering, items: Numbering) -> Coded:
         return baskets.number(keys), lengths
 
     pieces, rows, keyed, nulls = [], 0, False, False
-    for batch, hashes in entries(prepare):
+    for batch, hashes in entries.map(prepare):
         both: list[Callable[[], Any]] = [
             lambda: items.number(batch.items, hashes),  # noqa: B023
             lambda: number_baskets(batch),  # noqa: B023
@@ -78,27 +75,37 @@ def _code(entries: Entries, baskets: Numbering, items: Numbering) -> Coded:
         pieces.append(Piece(Runs(*runs, codes), batch.lengths is None, batch.named, batch.bought))
         rows += len(batch.items if batch.lengths is None else batch.lengths)
         keyed, nulls = batch.keys is not None, nulls or batch.items.to_series().has_nulls()
-    return Coded(pieces, items.values(), baskets.values() if keyed else None, rows, nulls)
+    keys = entries.decode(baskets.values()) if keyed else None
+    return Coded(pieces, entries.decode(items.values()), keys, rows, nulls)
 
 
 def _runs(keys: pl.DataFrame) -> tuple[pl.DataFrame, Codes]:
     """The key of each run of equal keys, and its length, unless runs are too short to help."""
-    if len(keys) < 2 or _changes(keys.head(512)).mean() > 0.8:
+    columns = [column.to_numpy() if _is_array(column) else column for column in keys.get_columns()]
+    if len(keys) < 2 or np.count_nonzero(_starts([column[:500] for column in columns])) > 400:
         return keys, NOTHING
-    ends = np.flatnonzero(_changes(keys))
-    edges = np.empty(len(ends) + 2, np.uint32)
-    edges[0], edges[-1] = 0, len(keys)
-    np.add(ends, 1, out=edges[1:-1], casting="unsafe")
-    starts = pl.Series(edges[:-1])
-    return pl.DataFrame([column.gather(starts) for column in keys]), edges[1:] - edges[:-1]
+    edges = np.flatnonzero(_starts(columns))
+    heads = [
+        pl.Series(name, column[edges[:-1]])
+        for name, column in zip(keys.columns, columns, strict=True)
+    ]
+    return pl.DataFrame(heads), (edges[1:] - edges[:-1]).astype(np.uint32)
 
 
-def _changes(keys: pl.DataFrame) -> Mask:
-    changed = []
-    for column in keys:
-        if column.dtype.is_integer() and column.n_chunks() == 1 and not column.has_nulls():
-            values = column.to_numpy()
-            changed.append(values[1:] != values[:-1])
+def _is_array(column: pl.Series) -> bool:
+    return is_narrow_integer(column.dtype) and not column.has_nulls()
+
+
+def _starts(columns: list[Any]) -> Mask:
+    """Whether a run starts at each row, and one more for the end."""
+    starts = np.empty(len(columns[0]) + 1, bool)
+    starts[0] = starts[-1] = True
+    for at, column in enumerate(columns):
+        out = None if at else starts[1:-1]
+        if isinstance(column, np.ndarray):
+            changed = np.not_equal(column[1:], column[:-1], out=out)
         else:
-            changed.append(column.slice(1).ne_missing(column.head(-1)).to_numpy())
-    return changed[0] if len(changed) == 1 else np.logical_or.reduce(changed)
+            changed = column[1:].ne_missing(column[:-1]).to_numpy()
+        if changed is not out:
+            starts[1:-1] = changed | starts[1:-1] if at else changed
+    return starts

@@ -13,7 +13,7 @@ from basketry.baskets.packing import NOTHING, Packed, looked_up
 from basketry.errors import BasketryError, option
 from basketry.options.reading import ReadOptions
 from basketry.reading.cleaning import dates, numbers
-from basketry.reading.cleaning.items import commonest
+from basketry.reading.cleaning.items import blank_to_null, commonest
 from basketry.reading.layouts.lines import quantities, without_header
 from basketry.reading.plan import Plan
 from basketry.reading.recognition.names import find_column, is_line_total
@@ -128,15 +128,16 @@ class Extras(Details):
         values = as_labels(values)
         if not self.table.by_people or values.dtype != pl.String:
             return values
-        text = pl.col("text")
-        spellings = values.alias("text").drop_nulls().value_counts(name="lines")
         if self.options.exact_labels:
-            usual = pl.when(text.str.contains(r"\S")).then(text)
-        else:
-            spellings = spellings.sort("lines", "text", descending=[True, False])
-            usual = tidy(text).first().over(folded(text))
-        new = spellings.select(usual).to_series()
-        return values.replace_strict(spellings["text"], new, default=None, return_dtype=pl.String)
+            return blank_to_null(values)
+        counts = values.alias("text").drop_nulls().value_counts(name="lines")
+        counts = counts.with_columns(shown=tidy(counts["text"]))
+        counts = counts.with_columns(
+            pl.col("lines").sum().over("shown"), same=folded(counts["shown"])
+        )
+        counts = counts.sort("lines", "shown", descending=[True, False])
+        usual = counts.select(pl.col("shown").first().over("same")).to_series()
+        return values.replace_strict(counts["text"], usual, default=None, return_dtype=pl.String)
 
     def _of_baskets(self, values: pl.Series, choice: pl.Expr) -> pl.Series:
         rows = pl.DataFrame({"basket": self._rows[0], "value": values})

@@ -2,6 +2,7 @@
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from basketry.baskets import kernels
 from basketry.errors import BasketryError
@@ -28,14 +29,17 @@ class IntegerNumbering:
     def keys(self) -> Counts:
         return self._known[: len(self)]
 
-    def number(self, keys: Counts) -> Codes:
+    def number(self, keys: NDArray[np.integer]) -> Codes:
         out = np.empty(len(keys), np.uint32)
         if len(keys) and not len(self._slots):
             self._make_room(keys, whole=False)
-        done = self._run(keys, out)
+        # Narrow keys are widened a part at a time, which stays in the cache.
+        done, step = 0, len(keys) if keys.dtype == np.int64 else 1 << 16
         while done < len(keys):
-            self._make_room(keys[done:], whole=True)
-            done += self._run(keys[done:], out[done:])
+            part = keys[done : done + step].astype(np.int64, copy=False)
+            done += (numbered := self._run(part, out[done:]))
+            if numbered < len(part):
+                self._make_room(keys[done:], whole=True)
         return out
 
     def _run(self, keys: Counts, out: Codes) -> int:
@@ -44,9 +48,10 @@ class IntegerNumbering:
         keys.flags.writeable = False
         return kernels.number_keys(keys, self._slots, self._known, self._state, out)
 
-    def _make_room(self, coming: Counts, whole: bool) -> None:
+    def _make_room(self, coming: NDArray[np.integer], whole: bool) -> None:
         """Build a larger table. At first a glance at the keys saves a pass over all of them."""
         old, glance = self.keys, coming if whole else coming[:: len(coming) // 256 + 1]
+        glance = glance.astype(np.int64, copy=False)
         lowest = int(min(glance.min(), old.min(initial=glance[0])))
         highest = int(max(glance.max(), old.max(initial=glance[0])))
         span = highest - lowest + 1
@@ -79,18 +84,17 @@ class Numbering:
         self._integers = IntegerNumbering()
         self._values: list[pl.DataFrame] = []
         self._unchecked: list[tuple[pl.Series, pl.DataFrame]] = []
-        self._direct: pl.Series | None = None
+        self._direct: tuple[str, pl.DataType, np.dtype] | None = None
 
     def values(self) -> pl.DataFrame:
         """The value of each number."""
         if self._direct is None:
             return self._check()
-        kind = self._direct.to_physical().dtype
-        keys = pl.Series(self._direct.name, self._integers.keys.copy())
-        keys = keys.reinterpret(signed=False) if kind == pl.UInt64 else keys.cast(kind)
-        if isinstance(self._direct.dtype, pl.Enum):
-            keys = self._direct.dtype.categories.gather(keys).alias(keys.name)
-        return keys.to_frame()
+        name, kind, array_kind = self._direct
+        keys = pl.Series(name, self._integers.keys.astype(array_kind))
+        return (
+            kind.categories.gather(keys).alias(name) if isinstance(kind, pl.Enum) else keys
+        ).to_frame()
 
     def hashes(self, rows: pl.DataFrame) -> Counts | None:
         """The part of the work that any thread may do ahead of ``number``."""
@@ -135,10 +139,10 @@ class Numbering:
         return self._values[0]
 
     def _number_integers(self, values: pl.Series) -> Codes:
-        self._direct = values.clear()
-        present = values.drop_nulls().to_physical()
-        wide = present.reinterpret(signed=True) if present.dtype == pl.UInt64 else present
-        numbers = self._integers.number(wide.cast(pl.Int64).to_numpy())
+        present = values.drop_nulls() if values.has_nulls() else values
+        keys = (present if values.dtype.is_integer() else present.to_physical()).to_numpy()
+        self._direct = values.name, values.dtype, keys.dtype
+        numbers = self._integers.number(keys)
         if len(present) == len(values):
             return numbers
         spread = np.full(len(values), NONE, np.uint32)
@@ -146,10 +150,13 @@ class Numbering:
         return spread
 
 
+def is_narrow_integer(kind: pl.DataType) -> bool:
+    return kind.is_integer() and not isinstance(kind, pl.Int128 | pl.UInt128)
+
+
 def _is_integer(rows: pl.DataFrame) -> bool:
     kind = rows.dtypes[0]
-    narrow = kind.is_integer() and kind not in (pl.Int128, pl.UInt128)
-    return rows.width == 1 and (narrow or isinstance(kind, pl.Enum))
+    return rows.width == 1 and (is_narrow_integer(kind) or isinstance(kind, pl.Enum))
 
 
 def _detached(rows: pl.DataFrame) -> pl.DataFrame:

@@ -62,7 +62,7 @@ def read_table(source: Any, **options: Any) -> pl.DataFrame:
         whole = pl.concat([table.sample.clear(), *table.batches(table.names)])
         frame = pl.DataFrame([_as_text(column) for column in whole])
     if table.by_people:
-        frame = frame.select(tidy(pl.all()))
+        frame = pl.DataFrame([tidy(column) for column in frame])
     return frame.filter(pl.any_horizontal(pl.all().is_not_null()))
 
 

@@ -50,7 +50,7 @@ class Resolved:
 
 
 def resolve(table: Table, plan: Plan, options: ReadOptions) -> Resolved:
-    coded = code(entries(table, plan, options))
+    coded = code(lambda: entries(table, plan, options))
     notes: list[Note] = []
     ids = _settle_baskets(coded, table, plan, options, notes)
     n_baskets = coded.rows if ids is None else len(ids)

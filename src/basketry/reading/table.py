@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import polars as pl
@@ -79,6 +79,14 @@ class Table:
     def map(self, columns: Sequence[str], work: Callable[[pl.DataFrame], T]) -> Iterator[T]:
         """``work`` on each batch, in order. A source may run it on other threads."""
         return map(work, self.batches(columns))
+
+    def text_size(self, columns: Sequence[str]) -> int:
+        """About how many bytes of CSV hold these columns, or 0 if ``encoded`` cannot give them."""
+        return 0
+
+    def encoded(self, columns: Sequence[str], dictionaries: Sequence[Any]) -> Iterator[list[Codes]]:
+        """These columns as numbers in the given dictionaries, some rows at a time."""
+        raise NotImplementedError
 
     def cells(self, columns: Sequence[str]) -> Iterator[Cells]:
         """The cells of these columns, row by row. Missing ones may be left out."""

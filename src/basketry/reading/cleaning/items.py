@@ -1,6 +1,6 @@
 """From the distinct values of the item columns to items, each with one label of its own."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -33,19 +33,11 @@ def identify(
     codes = as_labels(values.to_series())
     if values.width == 1 and not (by_people and codes.dtype == pl.String) and not codes.has_nulls():
         return Items(codes, None, np.arange(len(codes), dtype=np.uint32))
-    frame = pl.DataFrame({"code": codes})
+    columns = _compared("code", codes, by_people, forgiving)
     if values.width > 1:
-        frame = frame.with_columns(name=as_labels(values.to_series(1)).cast(pl.String))
-    # Each column gets a twin that holds what its values are compared by.
-    for column in frame.columns:
-        text = shown = same = pl.col(column)
-        if by_people and frame[column].dtype == pl.String:
-            shown = same = pl.when(text.str.contains(r"\S")).then(text)
-            if forgiving:
-                shown, same = tidy(text), folded(text)
-        frame = frame.with_columns(
-            text.alias(f"raw_{column}"), shown.alias(column), same.alias(f"same_{column}")
-        )
+        names = as_labels(values.to_series(1)).cast(pl.String)
+        columns |= _compared("name", names, by_people, forgiving)
+    frame = pl.DataFrame(columns)
     if values.width > 1:
         return _described(frame.with_columns(lines=lines()))
     if frame["same_code"].n_unique() == len(frame) and not frame["same_code"].has_nulls():
@@ -53,6 +45,20 @@ def identify(
     frame = _numbered(frame.with_columns(lines=lines()), pl.col("same_code"))
     labels = commonest(frame, "code", _count(frame))
     return Items(labels, None, _recode(frame), _spellings(frame, labels))
+
+
+def _compared(role: str, raw: pl.Series, by_people: bool, forgiving: bool) -> dict[str, pl.Series]:
+    """A column as it was written, as it is shown, and as it is compared."""
+    shown = same = raw
+    if forgiving and raw.dtype == pl.String:
+        same = folded(shown := tidy(raw))
+    elif by_people and raw.dtype == pl.String:
+        shown = same = blank_to_null(raw)
+    return {f"raw_{role}": raw, role: shown, f"same_{role}": same}
+
+
+def blank_to_null(texts: pl.Series) -> pl.Series:
+    return texts.zip_with(texts.str.contains(r"\S"), pl.Series([None], dtype=pl.String))
 
 
 def as_integers(items: Items) -> Items:
@@ -75,32 +81,25 @@ def commonest(frame: pl.DataFrame, column: str, n_items: int) -> pl.Series:
 
 
 def without(
-    items: Items, values: pl.DataFrame, unwanted: tuple[object, ...], forgiving: bool
+    items: Items, values: pl.DataFrame, unwanted: Sequence[object], forgiving: bool
 ) -> Items:
     """Leave out the items with these labels, codes or descriptions."""
-    gone = np.zeros(len(items.labels), bool)
-    spellings = [as_labels(column).cast(pl.String) for column in values]
-    for label in unwanted:
-        (at,) = positions([label], [items.labels], forgiving)
-        if at >= 0:
-            gone[at] = True
-            continue
+    found = positions(unwanted, [items.labels], forgiving)
+    kept = np.arange(len(items.labels), dtype=np.uint32)
+    kept[[at for at in found if at >= 0]] = NONE
+    if others := [label for label, at in zip(unwanted, found, strict=True) if at < 0]:
+        spellings = pl.concat([as_labels(column).cast(pl.String).alias("") for column in values])
+        same = folded(tidy(spellings)) if forgiving else spellings
+        rows = positions(others, [spellings], forgiving)
+        if -1 in rows:
+            purpose = f" for {option('exclude')} to leave out"
+            raise unknown_item(others[rows.index(-1)], items.labels, purpose)
         # A description can stand for several codes, and all of them are meant.
-        rows = [
-            column == column[at] if not forgiving else _fold(column) == _fold(column)[at]
-            for column in spellings
-            if (at := positions([label], [column], forgiving)[0]) >= 0
+        meant = items.recode[
+            same.is_in(same.gather(rows).implode()).arg_true().to_numpy() % len(values)
         ]
-        if not rows:
-            raise unknown_item(label, items.labels, f" for {option('exclude')} to leave out")
-        meant = items.recode[rows[0].fill_null(False).to_numpy()]
-        gone[meant[meant != NONE]] = True
-    kept = np.where(gone, NONE, np.arange(len(gone))).astype(np.uint32)
+        kept[meant[meant != NONE]] = NONE
     return replace(items, recode=looked_up(kept, items.recode))
-
-
-def _fold(text: pl.Series) -> pl.Series:
-    return pl.select(folded(pl.lit(text))).to_series()
 
 
 def _numbered(frame: pl.DataFrame, identity: pl.Expr) -> pl.DataFrame:

@@ -1,6 +1,7 @@
 """The one form that every layout is brought into."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -20,3 +21,12 @@ class Batch(NamedTuple):
     named: Mask | None = None
     #: For order lines: which are purchases. None means all.
     bought: Mask | None = None
+
+
+class Entries(NamedTuple):
+    """A table's batches, for one pass."""
+
+    #: Yields a function's result for each batch, in order. It may run it on other threads.
+    map: Callable[[Callable[[Batch], Any]], Iterator[Any]]
+    #: After the pass, turns the items or keys of the batches into the values they stand for.
+    decode: Callable[[pl.DataFrame], pl.DataFrame] = lambda values: values

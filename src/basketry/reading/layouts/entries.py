@@ -6,9 +6,8 @@ import numpy as np
 import polars as pl
 
 from basketry.options.reading import ReadOptions
-from basketry.reading.coding import Entries
 from basketry.reading.layouts import attributes, lines, onehot, rows
-from basketry.reading.layouts.batch import Batch
+from basketry.reading.layouts.batch import Batch, Entries
 from basketry.reading.plan import Plan
 from basketry.reading.table import ListsTable, Table
 
@@ -16,7 +15,7 @@ from basketry.reading.table import ListsTable, Table
 def entries(table: Table, plan: Plan, options: ReadOptions) -> Entries:
     if plan.layout == "lines":
         return lines.entries(table, plan.columns)
-    return lambda work: map(work, _keyed(table, plan, _batches(table, plan, options)))
+    return Entries(lambda work: map(work, _keyed(table, plan, _batches(table, plan, options))))
 
 
 def _batches(table: Table, plan: Plan, options: ReadOptions) -> Iterator[Batch]:

@@ -1,30 +1,74 @@
 """A row per order line."""
 
+from collections.abc import Callable, Iterator
+from itertools import chain
+
+import numpy as np
 import polars as pl
 
 from basketry.errors import option
 from basketry.reading.cleaning import numbers
-from basketry.reading.coding import Entries
-from basketry.reading.layouts.batch import Batch
+from basketry.reading.layouts.batch import Batch, Entries
 from basketry.reading.recognition.names import Columns
+from basketry.reading.sources.dictionary import Dictionary
 from basketry.reading.table import Table
-from basketry.runtime.arrays import Mask
+from basketry.runtime.arrays import Codes, Mask
+
+#: From this size on, CSV is worth two more kernels, which a first run has to compile.
+LARGE_TEXT = 1 << 22
+ENCODED_ROWS = 1 << 21
 
 
 def entries(table: Table, columns: Columns) -> Entries:
-    items = [name for name in (columns.item, columns.label) if name]
-    wanted = [*columns.basket, *items, *([columns.quantity] if columns.quantity else [])]
+    roles = (*columns.basket, columns.item, columns.label, columns.quantity)
+    wanted = list(dict.fromkeys(name for name in roles if name))
+    if table.text_size(wanted) >= LARGE_TEXT:
+        return _encoded(table, columns, wanted)
+    return Entries(
+        lambda work: table.map(wanted, lambda frame: work(_batch(frame, columns, _purchases)))
+    )
 
-    def batch(frame: pl.DataFrame) -> Batch:
-        keys, values = (
-            pl.DataFrame([frame.get_column(name) for name in names])
-            for names in (columns.basket, items)
+
+def _encoded(table: Table, columns: Columns, wanted: list[str]) -> Entries:
+    dictionaries = {name: Dictionary() for name in wanted}
+
+    def purchases(numbers: pl.Series) -> Mask | None:
+        distinct = _purchases(dictionaries[numbers.name].values().alias(numbers.name))
+        return None if distinct is None else distinct.take(numbers.to_numpy())
+
+    def batches() -> Iterator[Batch]:
+        for arrays in _joined(table.encoded(wanted, list(dictionaries.values()))):
+            yield _batch(pl.DataFrame(list(map(pl.Series, wanted, arrays))), columns, purchases)
+
+    def decode(frame: pl.DataFrame) -> pl.DataFrame:
+        return pl.DataFrame(
+            [dictionaries[each.name].values().gather(each).alias(each.name) for each in frame]
         )
-        bought = _purchases(frame[columns.quantity]) if columns.quantity else None
-        return Batch(values, keys=keys, bought=bought)
 
-    wanted = list(dict.fromkeys(wanted))
-    return lambda work: table.map(wanted, lambda frame: work(batch(frame)))
+    return Entries(lambda work: map(work, batches()), decode)
+
+
+def _joined(blocks: Iterator[list[Codes]]) -> Iterator[list[Codes]]:
+    """Fewer and longer arrays, since each batch has a fixed cost."""
+    waiting, rows = [], 0
+    for block in chain(blocks, [None]):
+        if block is not None:
+            waiting.append(block)
+            rows += len(block[0])
+        if waiting and (block is None or rows >= ENCODED_ROWS):
+            yield [np.concatenate(arrays) for arrays in zip(*waiting, strict=True)]
+            waiting, rows = [], 0
+
+
+def _batch(
+    frame: pl.DataFrame, columns: Columns, purchases: Callable[[pl.Series], Mask | None]
+) -> Batch:
+    keys, items = (
+        pl.DataFrame([frame.get_column(name) for name in names if name])
+        for names in (columns.basket, (columns.item, columns.label))
+    )
+    bought = purchases(frame.get_column(columns.quantity)) if columns.quantity else None
+    return Batch(items, keys=keys, bought=bought)
 
 
 def quantities(values: pl.Series, decimal: str | None, likely: str | None) -> pl.Series:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import polars as pl
@@ -14,10 +14,10 @@ from basketry.options.reading import ReadOptions
 from basketry.reading import limits
 from basketry.reading.recognition.heading import find_heading
 from basketry.reading.recognition.questions import left_over
-from basketry.reading.sources import delimiters, quoting
+from basketry.reading.sources import delimiters, dictionary, quoting
 from basketry.reading.sources.text import BLOCK_BYTES, Text
 from basketry.reading.table import SAMPLE_ROWS, Cells, Table, stage
-from basketry.runtime.arrays import offsets_of
+from basketry.runtime.arrays import Codes, offsets_of
 from basketry.runtime.parallel import stream
 
 T = TypeVar("T")
@@ -94,15 +94,27 @@ class DelimitedTable(Table):
 
     def map(self, columns: Sequence[str], work: Callable[[pl.DataFrame], T]) -> Iterator[T]:
         places = {name: at for at, name in enumerate(self.names)}
-        wanted, width = [places[name] for name in columns], len(places)
-        beyond = [] if self.open_ended else [width, width + 1]
+        wanted = [places[name] for name in columns]
 
         def parse(block: bytes) -> T:
-            frame = quoting.parse(block, self.records.delimiter, width + 2, wanted + beyond)
-            for at in beyond:
-                self._refuse_any(frame.drop_in_place(str(at)))
+            frame = self._parsed(block, wanted)
             frame.columns = list(columns)
             return work(frame)
+
+        return self._over_blocks(parse)
+
+    def text_size(self, columns: Sequence[str]) -> int:
+        file = self.records.text.file
+        return file.size * (5 if file.packing() else 1)
+
+    def encoded(self, columns: Sequence[str], dictionaries: Sequence[Any]) -> Iterator[list[Codes]]:
+        wanted, width = [self.names.index(name) for name in columns], len(self.names)
+
+        def parse(block: bytes) -> list[Codes]:
+            numbers, widest = dictionary.encode(block, self.records.delimiter, wanted, dictionaries)
+            if widest > width:
+                self._parsed(block, [])
+            return numbers
 
         return self._over_blocks(parse)
 
@@ -122,6 +134,14 @@ class DelimitedTable(Table):
             return Cells(np.diff(offsets_of(kept)[starts]).astype(np.uint32), values.filter(kept))
 
         return self._over_blocks(parse)
+
+    def _parsed(self, block: bytes, wanted: list[int]) -> pl.DataFrame:
+        width = self.sample.width
+        beyond = [] if self.open_ended else [width, width + 1]
+        frame = quoting.parse(block, self.records.delimiter, width + 2, wanted + beyond)
+        for at in beyond:
+            self._refuse_any(frame.drop_in_place(str(at)))
+        return frame
 
     def _over_blocks(self, work: Callable[[bytes], T]) -> Iterator[T]:
         file = self.records.text.file

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 from urllib.parse import unquote
 
 import polars as pl
@@ -13,6 +13,7 @@ from basketry.baskets.audit import Note, listed
 from basketry.errors import BasketryError
 from basketry.reading.recognition.names import plain
 from basketry.reading.table import SAMPLE_ROWS, Cells, Table, stage
+from basketry.runtime.arrays import Codes
 
 T = TypeVar("T")
 
@@ -51,6 +52,17 @@ class JoinedTable(Table):
             )
 
         return self._each(read)
+
+    def text_size(self, columns: Sequence[str]) -> int:
+        sizes = [
+            part.table.text_size(columns) * (set(columns) <= set(part.names)) for part in self.parts
+        ]
+        return sum(sizes) if all(sizes) else 0
+
+    def encoded(self, columns: Sequence[str], dictionaries: Sequence[Any]) -> Iterator[list[Codes]]:
+        return self._each(
+            lambda part: part.table.encoded([part.names[name] for name in columns], dictionaries)
+        )
 
     def cells(self, columns: Sequence[str]) -> Iterator[Cells]:
         if not self.by_people:

@@ -11,7 +11,8 @@ from basketry.reading import limits
 from basketry.reading.sources.files import File
 
 FIRST_BYTES = 1 << 15
-BLOCK_BYTES = 1 << 22
+#: Small enough for a core's cache.
+BLOCK_BYTES = 1 << 20
 
 #: In order of preference: text that is valid UTF-8 is hardly ever anything else.
 _ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}

@@ -1,0 +1,173 @@
+"""How fast each reader is, at two sizes, and how reading a clean CSV compares with Polars.
+
+python -m benchmarks.reading [FOLDER OF PUBLIC DATA]
+"""
+
+import gzip
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+import basketry as bk
+
+CSV_LINES = (500_000, 5_000_000)
+PUBLIC = ("groceries.csv", "retail.dat", "online_retail.csv.gz", "foodmart/sales_1998.csv")
+
+
+def order_lines(lines: int, items: int = 20_000) -> pl.DataFrame:
+    """Generated lines, ten to an order on average, with a few items far ahead of the rest."""
+    random = np.random.default_rng(0)
+    order = np.cumsum(random.random(lines) < 0.1) + 100_000
+    code = (items * random.random(lines) ** 3).astype(np.int64)
+    frame = pl.DataFrame({"order": order, "code": code})
+    return frame.with_columns(item=pl.format("product number {}", "code"))
+
+
+def as_lists(lines: pl.DataFrame, column: str = "item") -> pl.Series:
+    return lines.group_by("order", maintain_order=True).agg(pl.col(column).cast(pl.String))[column]
+
+
+def as_onehot(lines: pl.DataFrame) -> pl.DataFrame:
+    rows = lines["order"].to_numpy() - lines["order"][0]
+    matrix = np.zeros((rows[-1] + 1, 50), np.int8)
+    matrix[rows, lines["code"].to_numpy() % 50] = 1
+    return pl.DataFrame(
+        matrix,
+        [f"product {name}" for name in "abcde" for name in (name + end for end in "abcdefghij")],
+    )
+
+
+def as_arff(lines: pl.DataFrame) -> str:
+    table = as_onehot(lines)
+    declared = "".join(f"@attribute '{name}' {{0,1}}\n" for name in table.columns)
+    return f"@relation orders\n{declared}@data\n{table.write_csv(include_header=False)}"
+
+
+def as_sparse(lines: pl.DataFrame):
+    from scipy.sparse import csr_array
+
+    orders, codes = lines.select("order", "code").to_numpy().T
+    return csr_array((np.ones(len(lines)), (orders - orders[0], codes)))
+
+
+def sources(folder: Path) -> dict[str, tuple[int, Callable]]:
+    """For each reader, the smaller number of lines, and what makes its input from order lines."""
+
+    def file(name: str, content: Callable) -> Callable:
+        def make(lines: pl.DataFrame) -> Path:
+            data = content(lines)
+            (folder / name).write_bytes(data.encode() if isinstance(data, str) else data)
+            return folder / name
+
+        return make
+
+    def saved(name: str, method: str) -> Callable:
+        def make(lines: pl.DataFrame) -> Path:
+            getattr(lines.drop("code"), method)(folder / name)
+            return folder / name
+
+        return make
+
+    def text(lines: pl.DataFrame) -> str:
+        return lines.drop("code").write_csv()
+
+    def shuffled(lines: pl.DataFrame) -> pl.DataFrame:
+        return lines.sample(fraction=1, shuffle=True, seed=0)
+
+    def integers(lines: pl.DataFrame) -> pl.DataFrame:
+        return lines.select("order", item="code")
+
+    return {
+        "Polars, integers": (500_000, integers),
+        "Polars, integers, shuffled": (500_000, lambda lines: shuffled(integers(lines))),
+        "Polars, text": (200_000, lambda lines: lines.drop("code")),
+        "Polars, text ids, shuffled": (200_000, lambda lines: shuffled(lines).cast(pl.String)),
+        "pandas": (200_000, lambda lines: lines.drop("code").to_pandas()),
+        "Arrow": (200_000, lambda lines: lines.drop("code").to_arrow()),
+        "lists": (200_000, lambda lines: as_lists(lines).to_list()),
+        "NumPy, one-hot": (200_000, lambda lines: as_onehot(lines).to_numpy()),
+        "SciPy, sparse": (200_000, as_sparse),
+        "Parquet": (200_000, saved("a.parquet", "write_parquet")),
+        "JSON Lines": (100_000, saved("a.jsonl", "write_ndjson")),
+        "Excel": (10_000, saved("a.xlsx", "write_excel")),
+        "CSV, gzip": (200_000, file("a.gz", lambda lines: gzip.compress(text(lines).encode(), 1))),
+        "CSV, UTF-16": (200_000, file("b.csv", lambda lines: text(lines).encode("utf-16"))),
+        "CSV, stray quotes": (
+            50_000,
+            file("c.csv", lambda lines: text(lines).replace("7\n", '7"\n')),
+        ),
+        "CSV, a basket per row": (
+            200_000,
+            file("d.csv", lambda lines: "\n".join(as_lists(lines).list.join(","))),
+        ),
+        "CSV, a basket in one cell": (
+            200_000,
+            file("e.csv", lambda lines: "items\n" + "\n".join(as_lists(lines).list.join("|"))),
+        ),
+        "CSV, one-hot": (200_000, file("f.csv", lambda lines: as_onehot(lines).write_csv())),
+        "FIMI": (
+            200_000,
+            file("a.dat", lambda lines: "\n".join(as_lists(lines, "code").list.join(" "))),
+        ),
+        "ARFF": (50_000, file("a.arff", as_arff)),
+    }
+
+
+def best(*jobs: Callable, runs: int = 3) -> list[float]:
+    """Each job's best time, after a first run that compiles. Jobs take turns, so drift hits all."""
+    times = [[] for _ in jobs]
+    for _ in range(runs + 1):
+        for job, own in zip(jobs, times, strict=True):
+            start = time.perf_counter()
+            job()
+            own.append(time.perf_counter() - start)
+    return [min(own[1:]) for own in times]
+
+
+def row(reader: str, lines: int, seconds: float, polars: float | None = None) -> dict:
+    return {
+        "reader": reader,
+        "lines": lines,
+        "seconds": seconds,
+        "ns_per_line": seconds / lines * 1e9,
+        "polars_seconds": polars,
+        "times_polars": polars and seconds / polars,
+    }
+
+
+def against_polars(folder: Path, lines: int, labels: str) -> dict:
+    path = folder / "clean.csv"
+    item = "item" if labels == "text" else "code"
+    order_lines(lines).select("order", item=item, price=2.5, date=pl.date(2024, 1, 1)).write_csv(
+        path
+    )
+    ours, theirs = best(
+        lambda: bk.read(path), lambda: pl.read_csv(path, columns=["order", "item"]), runs=5
+    )
+    return row(f"CSV, clean, {labels}", lines, ours, theirs)
+
+
+def measure(data: Path) -> list[dict]:
+    rows = []
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for labels in ("text", "numbers"):
+            rows += [against_polars(folder, lines, labels) for lines in CSV_LINES]
+        for reader, (small, make) in sources(folder).items():
+            for lines in (small, 10 * small):
+                source = make(order_lines(lines))
+                rows.append(row(reader, lines, *best(lambda: bk.read(source), runs=2)))  # noqa: B023
+    for path in filter(Path.exists, (data / name for name in PUBLIC)):
+        seconds = best(lambda: bk.read(path))  # noqa: B023
+        rows.append(row(path.name, len(bk.read(path).items), *seconds))
+    return rows
+
+
+if __name__ == "__main__":
+    with pl.Config(tbl_rows=-1, fmt_str_lengths=40, float_precision=4):
+        print(pl.DataFrame(measure(Path(sys.argv[1] if sys.argv[1:] else "."))))
