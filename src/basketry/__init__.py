@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from basketry.mining.calls import itemsets, mine
     from basketry.mining.forecasts import forecast
     from basketry.mining.top import top_rules
+    from basketry.output import load
     from basketry.reading import read
     from basketry.results.itemsets import Itemsets
     from basketry.results.rules import Rules
@@ -26,6 +27,7 @@ _HOMES = {
     "Rules": "results.rules",
     "forecast": "mining.forecasts",
     "itemsets": "mining.calls",
+    "load": "output",
     "mine": "mining.calls",
     "read": "reading",
     "top_rules": "mining.top",
@@ -41,6 +43,7 @@ __all__ = [
     "bounds",
     "forecast",
     "itemsets",
+    "load",
     "mine",
     "read",
     "top_rules",

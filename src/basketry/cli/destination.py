@@ -1,18 +1,20 @@
 """Where a command's result goes: a file, or standard output in one of three formats."""
 
+import os
+import shutil
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from basketry.cli import messages
 from basketry.errors import BasketryError
-from basketry.options.mining import RunOptions
 from basketry.options.output import OutputOptions
 from basketry.output import files
-from basketry.output.wording import amount, headline
+from basketry.output.headline import headline
 from basketry.output.writing import checked_target, write
+from basketry.wording import amount, harmless
 
 if TYPE_CHECKING:
     from basketry.results.base import Result
@@ -43,40 +45,47 @@ class Destination:
         if not self.options.quiet:
             messages.say(*lines)
 
-    @contextmanager
-    def working(self, how: RunOptions) -> Iterator[None]:
-        """Run with one progress bar, and explain the pause of a first run even without a bar."""
-        from basketry.runtime.parallel import running
+    def emit(
+        self,
+        result: "Result",
+        above: Sequence[str] = (),
+        columns: Sequence[str] = (),
+        always: Collection[str] = (),
+    ) -> None:
+        from basketry.output import terminal, text
 
-        with ExitStack() as stack:
-            stack.enter_context(running(how.threads, False if self.options.quiet else how.progress))
-            yield
-
-    def emit(self, result: "Result") -> None:
         self.say(*headline(result.noun, len(result), result.summary))
+        if not self.is_table:
+            self.say(*above)
         if self.path:
             write(result, self.path)
             self.say(f"Wrote {amount(len(result), result.noun)} to {self.options.output}.")
+        elif self.is_table:
+            room = _room()
+            lines = [part for line in above for part in terminal.wrapped(harmless(line), room)]
+            lines += [""] * bool(lines)
+            lines += terminal.table(result, self.options.rows, room, columns, always)
+            with standard_output():
+                sys.stdout.write("\n".join(lines) + "\n")
         else:
-            self._print(result)
+            writer = text.write_csv if self.options.format == "csv" else text.write_json
+            with standard_output():
+                writer(result, sys.stdout.buffer)
         if hint := result.summary.get("hint"):
             self.say(hint)
-
-    def _print(self, result: "Result") -> None:
-        from basketry.output import terminal, text
-
-        with standard_output():
-            if self.is_table:
-                sys.stdout.write(terminal.table(result, self.options.rows))
-            elif self.options.format == "csv":
-                text.write_csv(result, sys.stdout.buffer)
-            else:
-                text.write_json(result, sys.stdout.buffer)
 
 
 @contextmanager
 def standard_output() -> Iterator[None]:
     """Printing can fail like any other writing, such as on a full disk."""
+    if sys.stdout is None:
+        raise BasketryError("Standard output is closed. Write to a file instead, with -o FILE.")
     with files.explained("Standard output"):
         yield
         sys.stdout.flush()
+
+
+def _room() -> int | None:
+    """The width of the terminal. A table for a pipe or a file keeps each row on one line."""
+    limited = "COLUMNS" in os.environ or (sys.stdout is not None and sys.stdout.isatty())
+    return shutil.get_terminal_size().columns if limited else None

@@ -3,8 +3,9 @@
 import dataclasses
 import inspect
 import re
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+import sys
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
@@ -12,11 +13,12 @@ from cyclopts import Group, Parameter
 
 from basketry.cli.destination import Destination
 from basketry.cli.flags import Flag, flags_of
+from basketry.cli.working import working
 from basketry.errors import BasketryError, flag
 from basketry.options.mining import RunOptions
 from basketry.options.output import OutputOptions
 from basketry.options.reading import ReadOptions
-from basketry.output.wording import amount
+from basketry.wording import amount
 
 if TYPE_CHECKING:
     from basketry.baskets import Baskets
@@ -43,6 +45,8 @@ class Request:
         for kind in flags:
             self.options(kind)
         self.destination = Destination(self.options(OutputOptions))
+        self.destination.protect(*files)
+        self._work = ExitStack()
 
     def given(self, kind: type) -> dict[str, Any]:
         """The options of this dataclass that were typed, as keywords for the Python call."""
@@ -73,9 +77,29 @@ class Request:
         """Print on standard error."""
         self.destination.say(*lines)
 
-    def emit(self, result: "Result") -> None:
-        """Send a result where ``--format`` and ``-o`` say."""
-        self.destination.emit(result)
+    def emit(
+        self,
+        result: "Result",
+        *,
+        above: Sequence[str] = (),
+        columns: Sequence[str] = (),
+        always: Collection[str] = (),
+    ) -> None:
+        """Send a result where ``--format`` and ``-o`` say.
+
+        A table has the lines ``above`` it, and as many ``columns`` as fit, which are given most
+        important first. The columns in ``always`` are shown regardless.
+        """
+        self._work.close()
+        on_screen = self.destination.path is None and sys.stdout and sys.stdout.isatty()
+        with self.working(quiet=bool(on_screen)):  # A bar would be drawn over the rows.
+            self.destination.emit(result, above, columns, always)
+
+    def working(self, *, quiet: bool = False) -> ExitStack:
+        """Take the threads, and show progress, until the block ends or a result is emitted."""
+        how: RunOptions = next(self.options(k) for k in self._flags if issubclass(k, RunOptions))
+        self._work.enter_context(working(how, quiet=quiet or self.destination.options.quiet))
+        return self._work
 
     @contextmanager
     def _reading_flags(self) -> Iterator[None]:
@@ -112,8 +136,7 @@ def command(
             if not emits:
                 body(request)
                 return
-            running = next(kind for kind in flags if issubclass(kind, RunOptions))
-            with request.destination.working(request.options(running)):
+            with request.working():
                 result = body(request)
             if result is not None:
                 request.emit(result)

@@ -2,7 +2,7 @@
 
 import sys
 
-from basketry.output.wording import harmless
+from basketry.wording import harmless
 
 
 def say(*lines: str) -> None:

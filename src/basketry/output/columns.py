@@ -1,13 +1,16 @@
 """How the values of a column read best, in terminals and in workbooks."""
 
+import re
 from typing import Literal
 
 import polars as pl
 
 Style = Literal["text", "whole", "percent", "scientific", "decimal", "other"]
 
-_PERCENT = ("support", "confidence", "share", "rate")
-_SCIENTIFIC = ("p", "p_value", "p_adjusted")
+_PERCENT = re.compile(
+    r"(support|confidence)(_(low|high|lower|upper|a|b))?|(.*_)?(share|rate)(_.*)?"
+)
+_SCIENTIFIC = re.compile(r"p|p_.*")
 #: Integers in these columns are names, so they take no separators.
 _NAMES = ("item", "basket")
 
@@ -19,9 +22,9 @@ def style_of(name: str, dtype: pl.DataType) -> Style:
         return "whole"
     if not dtype.is_float():
         return "other"
-    if name in _SCIENTIFIC:
+    if _SCIENTIFIC.fullmatch(name):
         return "scientific"
-    return "percent" if name in _PERCENT or name.endswith(("_share", "_rate")) else "decimal"
+    return "percent" if _PERCENT.fullmatch(name) else "decimal"
 
 
 def decimals(values: pl.Series) -> int:

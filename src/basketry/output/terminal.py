@@ -1,78 +1,121 @@
-"""A result as a table for people: its first rows, and its main columns."""
+"""A result as a table for people: its first rows, and the columns that fit."""
 
-import io
+import itertools
 import math
-import shutil
-import sys
-from typing import TYPE_CHECKING, Any
+from collections.abc import Collection, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import polars as pl
-from rich.box import Box
-from rich.cells import cell_len
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
+from rich.cells import cell_len, chop_cells
 
 from basketry.output.columns import decimals, listed, style_of
-from basketry.output.wording import amount, harmless
+from basketry.wording import amount, harmless
 
 if TYPE_CHECKING:
     from basketry.results.base import Result
 
-#: Columns of rules that a table leaves out, unless the rules were chosen by them.
-MINOR = ("antecedent_count", "consequent_count", "conviction", "phi")
-_NARROWEST_TEXT = 14
+#: A number makes way before text is squeezed below this width.
+_COMFORTABLE = 20
+_NARROWEST = 10
 _GAP = 2
-#: Only a rule under the header, in ASCII so that any terminal can show it.
-_RULED = Box("    \n    \n -  \n" + "    \n" * 5, ascii=True)
 
 
-def table(result: "Result", rows: int, wanted: tuple[str, ...] = ()) -> str:
-    """The first rows, with a line on whatever is left out. ``wanted`` columns are always shown."""
+class _Column(NamedTuple):
+    name: str
+    is_text: bool
+    #: The heading, then the values.
+    cells: list[str]
+    width: int
+
+
+def table(
+    result: "Result",
+    rows: int,
+    room: int | None = None,
+    columns: Sequence[str] = (),
+    always: Collection[str] = (),
+) -> list[str]:
+    """The lines of the first rows, then a note on whatever is left out. No value is ever cut.
+
+    ``columns`` are those to show, most important first. To fit in ``room`` characters, the last
+    of them make way, unless they hold items or are in ``always``, and then text wraps.
+    """
     frame = result.head(rows).to_polars()
-    hidden = [n for n in frame.columns if result.noun == "rules" and n in MINOR and n not in wanted]
-    shown = [f"the first {rows:,} of {amount(len(result), result.noun)}"] * (len(result) > rows)
-    shown += [f"{frame.width - len(hidden)} of {frame.width} columns"] * bool(hidden and len(frame))
-    note = f"Showing {' and '.join(shown)}. For all, use --format csv or -o FILE.\n"
-    return grid(frame.drop(hidden)) + (note if shown else "")
+    wanted = [
+        name for name in dict.fromkeys([*(columns or frame.columns), *always]) if name in frame
+    ]
+    shown = [_column(frame[name]) for name in wanted]
+    for column in reversed(shown[1:]):
+        needed = sum(_width(each, _COMFORTABLE) + _GAP for each in shown) - _GAP
+        if room and needed > room and column.name not in (*result.item_columns, *always):
+            shown.remove(column)
+    shown.sort(key=lambda column: frame.get_column_index(column.name))
+    parts = [f"the first {rows:,} of {amount(len(result), result.noun)}"] * (len(result) > rows)
+    parts += [f"{len(shown)} of {frame.width} columns"] * (len(shown) < frame.width)
+    lines = list(_lines(shown, _widths(shown, room)))
+    if parts and len(result):
+        note = f"Showing {' and '.join(parts)}. For all, use --format csv or -o FILE."
+        lines += wrapped(note, room)
+    return lines
 
 
-def grid(frame: pl.DataFrame) -> str:
-    """Every cell of a frame. Text wraps to fit a terminal, and nothing is cut."""
-    layout = Table(box=_RULED, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
-    columns, least, most = [], 0, 0
-    for series in frame:
-        name, cells = harmless(series.name), _cells(series)
-        is_text = style_of(series.name, series.dtype) == "text"
-        width = max(map(cell_len, [name, *cells]))
-        narrowest = min(width, max(_NARROWEST_TEXT, len(name))) if is_text else width
-        layout.add_column(
-            Text(name), justify="left" if is_text else "right", no_wrap=not is_text, overflow="fold"
-        )
-        columns.append(cells)
-        least, most = least + narrowest + _GAP, most + width + _GAP
-    for row in zip(*columns, strict=True):
-        layout.add_row(*map(Text, row))
-    room = shutil.get_terminal_size().columns if sys.stdout.isatty() else most
-    page = io.StringIO()
-    Console(file=page, width=max(room, least), height=25, color_system=None).print(layout)
-    lines = page.getvalue().split("\n")
-    return "\n".join(line.rstrip() for line in lines)
+def wrapped(text: str, width: int | None) -> list[str]:
+    """The text in lines of at most so many cells, broken at spaces where it has any."""
+    if width is None or cell_len(text) <= width:
+        return [text]
+    lines: list[str] = []
+    for word in text.split(" "):
+        if lines and cell_len(lines[-1]) + 1 + cell_len(word) <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines += chop_cells(word, width) or [""]
+    return lines
 
 
-def _cells(series: pl.Series) -> list[str]:
+def _width(column: _Column, most: int) -> int:
+    return min(column.width, most) if column.is_text else column.width
+
+
+def _widths(columns: list[_Column], room: int | None) -> list[int]:
+    """Each column's own width, with one cap on text that is as high as the room allows."""
+    most = max(column.width for column in columns)
+    if room is not None:
+        room -= _GAP * (len(columns) - 1)
+        caps = range(min(most, room), _NARROWEST, -1)
+        fitting = (cap for cap in caps if sum(_width(each, cap) for each in columns) <= room)
+        most = next(fitting, _NARROWEST)
+    return [_width(column, most) for column in columns]
+
+
+def _lines(columns: list[_Column], widths: list[int]) -> Iterator[str]:
+    gap = " " * _GAP
+    for number, row in enumerate(zip(*(column.cells for column in columns), strict=True)):
+        for line in itertools.zip_longest(*map(wrapped, row, widths), fillvalue=""):
+            cells = []
+            for column, width, text in zip(columns, widths, line, strict=True):
+                padding = " " * (width - cell_len(text))
+                cells.append(text + padding if column.is_text else padding + text)
+            yield gap.join(cells).rstrip()
+        if number == 0:
+            yield gap.join("-" * width for width in widths)
+
+
+def _column(series: pl.Series) -> _Column:
     style = style_of(series.name, series.dtype)
     pattern = {"whole": ",", "scientific": ".2g"}.get(style, "")
     if style == "percent":
         pattern = f".{decimals(series * 100)}%"
     elif style == "decimal":
         pattern = f",.{decimals(series)}f"
-    return [_cell(value, pattern) for value in series.to_list()]
+    cells = [harmless(series.name), *(_cell(value, pattern) for value in series.to_list())]
+    return _Column(series.name, style == "text", cells, max(map(cell_len, cells)))
 
 
 def _cell(value: Any, pattern: str) -> str:
     if value is None:
         return ""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
     if isinstance(value, list):
         return harmless(listed(value))
     if isinstance(value, float) and not abs(value) < 1e15:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 from basketry.errors import BasketryError, require
 from basketry.output import files
 from basketry.output.files import AnyPath
+from basketry.output.provenance import inputs_of
 
 if TYPE_CHECKING:
     from basketry.results.base import Result
@@ -34,7 +35,7 @@ def write(result: "Result", path: AnyPath) -> None:
     """Write a result as .csv, .json, .parquet, .xlsx or .html, whole or not at all."""
     from basketry.runtime.parallel import running
 
-    inputs = getattr(result.baskets, "sources", ())
+    inputs = inputs_of(result)
     chosen = _FORMATS[checked_target(path, inputs).suffix.lower()]
     writer = getattr(import_module(f"basketry.output.{chosen.module}"), chosen.writer)
     with running(), files.whole_file(path, inputs) as file:

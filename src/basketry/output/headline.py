@@ -1,22 +1,10 @@
-"""Results in words, for terminals and workbooks. No heavy imports here."""
+"""A mined result in a sentence or two, for terminals and workbooks."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
 from basketry.errors import readable
-
-#: Control characters, line separators, and the marks that reorder the text after them.
-_ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
-
-
-def harmless(text: str) -> str:
-    """The text, with whatever a terminal would act on spelt out."""
-    return _ACTIVE.sub(lambda found: ascii(found[0])[1:-1], text)
-
-
-def amount(count: int, plural: str) -> str:
-    return f"{count:,} {plural.removesuffix('s') if count == 1 else plural}"
+from basketry.wording import amount
 
 
 def headline(noun: str, rows: int, summary: Mapping[str, Any]) -> list[str]:

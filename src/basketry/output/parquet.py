@@ -1,0 +1,147 @@
+"""Results as Parquet files, which ``load`` reopens.
+
+The rows are an ordinary table that any tool reads. All else is JSON in the file's metadata.
+"""
+
+import dataclasses
+import json
+import os
+from collections.abc import Callable, Iterator, Mapping
+from contextvars import copy_context
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import polars as pl
+from polars.io.plugins import register_io_source
+
+from basketry import __version__
+from basketry.errors import BasketryError
+from basketry.output import slices
+from basketry.output.files import AnyPath
+from basketry.output.provenance import audit_of
+from basketry.output.text import to_json
+from basketry.planning.source import Source
+from basketry.results.base import Result
+from basketry.results.saved import Saved
+from basketry.results.summary import Summary
+from basketry.results.table import Table
+
+#: Raised only when an earlier release would misread a file. Every release opens all lower ones.
+FORMAT_VERSION = 1
+KEY = "basketry"
+
+_MINED = "rules", "itemsets"
+_SAVE_AGAIN = "Save the result as .parquet, and open that file."
+
+
+def write_parquet(result: Result, file: BinaryIO) -> None:
+    about = describe(result.noun, result.summary, result.baskets)
+    about["mined"] = not isinstance(result, Table)
+    if result.saved and result.baskets is None:
+        about |= {"audit": result.saved.audit, "fingerprint": result.saved.fingerprint}
+    write_frames(slices.frames(result), file, lambda: about)
+
+
+def describe(noun: str, summary: Mapping[str, Any], baskets: Source | None) -> dict[str, Any]:
+    """What a file holds beside its rows."""
+    from basketry.forecasting.fingerprint import fingerprint
+
+    ties = summary.get("options", {}).get("ties")
+    return {
+        "format_version": FORMAT_VERSION,
+        "written_by": __version__,
+        "noun": noun,
+        "mined": noun in _MINED,
+        "summary": summary,
+        "audit": audit_of(baskets),
+        "fingerprint": fingerprint(baskets, ties) if noun in _MINED else None,
+    }
+
+
+def write_frames(
+    frames: Iterator[pl.DataFrame], file: BinaryIO, about: Callable[[], Mapping[str, Any]]
+) -> None:
+    """Write at least one frame, holding few at a time. ``about`` is called after the last."""
+    first, context = next(frames), copy_context()
+    failures: list[BaseException] = []
+    rows = len(first)
+
+    def source(*_: Any) -> Iterator[pl.DataFrame]:
+        # Polars asks from a thread of its own, and would replace any error with one of its own.
+        nonlocal rows
+        yield first
+        try:
+            while (frame := context.run(next, frames, None)) is not None:
+                rows += len(frame)
+                yield frame
+        except BaseException as failure:
+            failures.append(failure)
+
+    def metadata(_: Any) -> dict[str, str]:
+        return {} if failures else {KEY: to_json({**about(), "rows": rows})}
+
+    register_io_source(source, schema=first.schema).sink_parquet(
+        file, metadata=metadata, compression_level=1, row_group_size=slices.ROWS
+    )
+    if failures:
+        raise failures[0]
+
+
+def read_parquet(path: AnyPath) -> Result:
+    if not isinstance(path, str | os.PathLike):
+        raise BasketryError(f"Give the path of a saved result, not {type(path).__name__}.")
+    name, target = repr(os.fspath(path)), Path(path).expanduser()
+    try:
+        with target.open("rb") as file:
+            if file.read(4) != b"PAR1":
+                raise BasketryError(f"{name} is not a Parquet file. {_SAVE_AGAIN}")
+            about = _about(pl.read_parquet_metadata(file), name)
+            frame = pl.read_parquet(file)
+        result = _rebuilt(frame, about, name)
+        saved = Saved(
+            target.resolve(), about["format_version"], about["audit"], about["fingerprint"]
+        )
+    except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
+        raise BasketryError(f"{name} cannot be opened: {error.strerror}. Check the path.") from None
+    except (
+        pl.exceptions.PolarsError,
+        pl.exceptions.PanicException,
+        OSError,
+        LookupError,
+        TypeError,
+        ValueError,
+    ):
+        raise BasketryError(
+            f"{name} is damaged or cut short. Copy it again, or save the result again."
+        ) from None
+    return dataclasses.replace(result, saved=saved)
+
+
+def _about(metadata: Mapping[str, str], name: str) -> dict[str, Any]:
+    if KEY not in metadata:
+        raise BasketryError(
+            f"{name} is not a result that basketry saved. If it holds orders, mine it first. "
+            + _SAVE_AGAIN
+        )
+    about = dict(json.loads(metadata[KEY]))
+    if about["format_version"] > FORMAT_VERSION:
+        raise BasketryError(
+            f"{name} has format version {about['format_version']}, and this release opens up to "
+            f"version {FORMAT_VERSION}. Upgrade basketry."
+        )
+    return about
+
+
+def _rebuilt(frame: pl.DataFrame, about: Mapping[str, Any], name: str) -> Result:
+    summary = Summary(about["summary"])
+    if len(frame) != about["rows"]:  # Some tools carry the metadata over to a filtered copy.
+        summary["kept"] = len(frame)
+    if not about["mined"]:
+        return Table(noun=about["noun"], summary=summary, frame=frame)
+    from basketry.results.itemsets import Itemsets
+    from basketry.results.rules import Rules
+
+    try:
+        return (Rules if about["noun"] == "rules" else Itemsets).from_frame(frame, summary)
+    except BasketryError as error:
+        raise BasketryError(f"{name} was changed after it was saved. {error}") from None

@@ -1,0 +1,23 @@
+"""Where a result came from, whether it was just mined or was loaded from a file."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from basketry.planning.source import Source
+    from basketry.results.base import Result
+
+
+def audit_of(baskets: "Source | None") -> dict[str, Any] | None:
+    audit = getattr(baskets, "audit", None)
+    return None if audit is None else dict(audit.to_dict())
+
+
+def reading_of(result: "Result") -> dict[str, Any] | None:
+    """What reading recognised, merged and left out."""
+    return audit_of(result.baskets) or (result.saved.audit if result.saved else None)
+
+
+def inputs_of(result: "Result") -> tuple[Path, ...]:
+    """The files of orders, which no result may replace."""
+    return tuple(getattr(result.baskets, "sources", ()))
