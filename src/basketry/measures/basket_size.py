@@ -1,0 +1,127 @@
+"""Whether two sets of items share more baskets than chance allows, given how big baskets are.
+
+Big baskets hold more of everything, so lift and Fisher's test take any two items for partners.
+Here each side is taken as a whole, with the baskets it really has, and only the link between the
+sides is tested. The expected count is what the sides would share if they were independent among
+baskets of like size, as in the Mantel-Haenszel test, within two limits:
+
+- It is never below plain independence, so whatever passes has a lift above 1.
+- It is at most ``LEEWAY`` times the count under ``SizeModel``. Where a bundle is what makes its
+  baskets large, their size must not explain it away.
+"""
+
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from basketry.baskets import Baskets
+from basketry.measures.size_model import Profiles, SizeModel
+from basketry.measures.tails import log_tail
+from basketry.runtime.arrays import Codes, Counts, Floats
+from basketry.runtime.jit import kernel
+from basketry.runtime.parallel import over_blocks
+
+LEEWAY = 1.5
+
+
+class Tested(NamedTuple):
+    expected: Floats
+    #: The natural log of the one-sided p-value, before any correction for the number of tests.
+    log_p: Floats
+
+
+def links(
+    baskets: Baskets,
+    offsets: Counts,
+    codes: Codes,
+    left: ArrayLike,
+    right: ArrayLike,
+    together: ArrayLike,
+) -> Tested:
+    """Test rules, whose sides are numbers of the sets ``codes[offsets[i]:offsets[i + 1]]``.
+
+    ``together`` is the number of baskets that hold both sides of each rule.
+    """
+    if len(offsets) == 1 or len(baskets) == 0:
+        return Tested(np.empty(0), np.empty(0))
+    model = SizeModel.fit(baskets)
+    return between(model, model.profiles(offsets, codes), left, right, together)
+
+
+def between(
+    model: SizeModel,
+    sides: Profiles,
+    left: ArrayLike,
+    right: ArrayLike,
+    together: ArrayLike,
+    level: float = 1.0,
+) -> Tested:
+    """Test links between rows of ``sides``. A p-value far above ``level`` may be given as 1."""
+    lefts, rights = (np.ascontiguousarray(side, np.uint32) for side in (left, right))
+    counts = np.ascontiguousarray(together, np.int64)
+    expected, log_p = np.empty(len(counts)), np.empty(len(counts))
+    # The deviance is at most twice chi-squared, which takes no logarithm.
+    least = NormalDist().inv_cdf(max(level, 1e-300)) ** 2 / 2 if level < 0.01 else 0.0
+    weights = 1 / model.group_counts
+    first_group = np.searchsorted(model.group_tops, np.arange(2 * sides.sizes.max(initial=0) + 1))
+    groups = _Groups(len(model.baskets), weights, first_group)
+
+    def block(start: int, end: int) -> None:
+        rows = slice(start, end)
+        out = Tested(expected[rows], log_p[rows])
+        _test(groups, sides, lefts[rows], rights[rows], counts[rows], least, np.empty(4), out)
+
+    over_blocks(block, len(counts), "Allowing for basket size")
+    return Tested(expected, log_p)
+
+
+def weakest_links(model: SizeModel, sets: Codes, together: ArrayLike) -> Tested:
+    """Test sets of one size, a row each: every item must be linked to the rest of its set."""
+    n, size = sets.shape
+    rests = np.stack([np.delete(sets, place, axis=1) for place in range(size)])
+    offsets = np.concatenate([np.arange(n * size), n * size + np.arange(n * size + 1) * (size - 1)])
+    sides = model.profiles(offsets, np.concatenate([sets.T.ravel(), rests.ravel()]))
+    alone = np.arange(n * size)
+    tested = between(model, sides, alone, alone + n * size, np.tile(together, size))
+    return Tested(*(column.reshape(size, n).max(axis=0) for column in tested))
+
+
+class _Groups(NamedTuple):
+    baskets: int
+    #: One over the number of baskets in each group.
+    weights: Floats
+    #: The first group with room for a set of each size.
+    first: Counts
+
+
+@kernel
+def _test(
+    groups: _Groups,
+    sides: Profiles,
+    left: Codes,
+    right: Codes,
+    together: Counts,
+    least: float,
+    cells: Floats,
+    out: Tested,
+) -> None:
+    n, weights = groups.baskets, groups.weights
+    for row in range(len(together)):
+        i, j, both = left[row], right[row], together[row]
+        a, b = float(sides.counts[i]), float(sides.counts[j])
+        observed = modelled = 0.0
+        for group in range(groups.first[sides.sizes[i] + sides.sizes[j]], len(weights)):
+            at = np.uint64(group)
+            observed += weights[at] * sides.observed[i, at] * sides.observed[j, at]
+            modelled += weights[at] * sides.modelled[i, at] * sides.modelled[j, at]
+        expected = min(max(a * b / n, min(observed, LEEWAY * modelled)), a, b)
+        out.expected[row], out.log_p[row] = expected, 0.0
+        excess = both - expected
+        if excess > 0.5:
+            spread = 1 / expected + 1 / (a - expected) + 1 / (b - expected)
+            spread += 1 / (n - a - b + expected)
+            if excess * excess * spread >= least:
+                cells[0], cells[1], cells[2], cells[3] = both, n - a - b + both, a - both, b - both
+                out.log_p[row] = log_tail(cells, excess)
