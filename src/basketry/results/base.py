@@ -18,6 +18,7 @@ from basketry.options.checks import whole_number
 from basketry.planning.source import Source
 from basketry.results import display, filtering, ordering
 from basketry.results.objects import python_lists
+from basketry.results.saved import Saved
 from basketry.results.summary import Summary
 from basketry.runtime.arrays import Counts, Mask
 
@@ -31,10 +32,13 @@ class Result(ABC):
 
     #: What a row is, in the plural. JSON lists the rows under this key.
     noun: str
-    #: The run that found the rows. Once some are dropped, ``kept`` says how many are left.
+    #: The run that found the rows. Once some are dropped, ``kept`` says how many are left, and
+    #: ``narrowed`` lists the steps that dropped them.
     summary: Summary
     #: What was mined, unless the result was loaded from a file.
     baskets: Source | None = None
+    #: Where it was loaded from, if it was.
+    saved: Saved | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "summary", Summary(copy.deepcopy(dict(self.summary))))
@@ -82,11 +86,11 @@ class Result(ABC):
 
     def take(self, rows: ArrayLike | slice) -> Self:
         """The rows at these positions, in this order, or those where this mask is true."""
-        return self._narrowed(filtering.positions(rows, len(self)))
+        return self._narrowed("take", filtering.positions(rows, len(self)))
 
     def head(self, n: int = 10) -> Self:
         """The first n rows."""
-        return self.take(slice(whole_number("n", n, least=0)))
+        return self._narrowed("head", np.arange(min(whole_number("n", n, least=0), len(self))))
 
     def filter(self, *conditions: Any, **limits: Any) -> Self:
         """The rows that meet every condition. A value that is exactly on a limit passes.
@@ -96,6 +100,7 @@ class Result(ABC):
         ``antecedent_in``, ``consequent_in``, and the limits on sizes that ``mine`` takes.
         """
         return self._narrowed(
+            "filter",
             np.flatnonzero(filtering.passing(self, conditions, limits)),
             f"None of the {len(self):,} {self.noun} passes the filter. Loosen it.",
         )
@@ -106,14 +111,14 @@ class Result(ABC):
         The best is the largest, except for labels, p-values and measures of failure. Ties are
         settled by label. ``descending`` sets the direction instead.
         """
-        return self._narrowed(self._order(self._keys(by, descending)))
+        return self._taken(self._order(self._keys(by, descending)))
 
     def top(self, n: int, by: str | Sequence[str], *, descending: bool | None = None) -> Self:
         """The same rows as ``sort(by).head(n)``, found without sorting the others."""
         n, keys = whole_number("n", n, least=0), self._keys(by, descending)
         rows = ordering.contenders(keys[0], n)
         order = self._taken(rows)._order([key[rows] for key in keys])
-        return self._narrowed(rows[order[:n]])
+        return self._narrowed("top", rows[order[:n]])
 
     def write(self, path: str | PathLike[str]) -> None:
         """Save as ``.csv``, ``.json``, ``.parquet``, ``.xlsx`` or ``.html``, by extension."""
@@ -160,11 +165,12 @@ class Result(ABC):
         labels = (self._key(name, False) for name in self.item_columns)
         return ordering.order(keys, labels)
 
-    def _narrowed(self, rows: Counts, hint: str | None = None) -> Self:
+    def _narrowed(self, step: str, rows: Counts, hint: str | None = None) -> Self:
         taken = self._taken(rows)
-        if len(rows) == len(self):
+        if len(rows) == len(self) and np.bincount(rows, minlength=len(rows)).all():
             return taken
-        summary = Summary(self.summary, kept=len(rows))
+        steps = [*self.summary.get("narrowed", []), step]
+        summary = Summary(self.summary, kept=len(rows), narrowed=steps)
         if hint and not len(rows):
             summary["hint"] = hint
         return replace(taken, summary=summary)

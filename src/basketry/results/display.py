@@ -2,13 +2,13 @@
 
 import html
 import shutil
-import unicodedata
 from typing import Any, NamedTuple
 
 import polars as pl
 from rich.cells import cell_len, set_cell_size
 
 from basketry.results.summary import Summary
+from basketry.wording import amount, harmless
 
 ROWS = 10
 _WIDEST_CELL = 44
@@ -34,7 +34,7 @@ def as_text(excerpt: Excerpt) -> str:
             del columns[name]
     lines = ["  ".join(row).rstrip() for row in zip(*columns.values(), strict=True)]
     others = [name for name in frame.columns if name in hidden]
-    notes = _notes(excerpt) + ([f"Other columns: {_visible(', '.join(others))}"] if others else [])
+    notes = _notes(excerpt) + ([f"Other columns: {harmless(', '.join(others))}"] if others else [])
     return "\n".join([_heading(excerpt), *lines, *notes])
 
 
@@ -61,11 +61,11 @@ def as_html(excerpt: Excerpt) -> str:
 
 def _heading(excerpt: Excerpt) -> str:
     noun, total, summary, _ = excerpt
-    heading = f"{total:,} {noun.removesuffix('s') if total == 1 else noun}"
+    heading = amount(total, noun)
     if "kept" in summary and isinstance(summary.get(noun), int):
         heading = f"{total:,} of {summary[noun]:,} {noun}"
     if isinstance(summary.get("baskets"), int):
-        heading += f" from {summary['baskets']:,} basket{'s' * (summary['baskets'] != 1)}"
+        heading += f" from {amount(summary['baskets'], 'baskets')}"
     settings = [f"{name}={summary[name]}" for name in _SETTINGS if summary.get(name) is not None]
     return f"{heading} ({', '.join(settings)})" if settings else heading
 
@@ -74,7 +74,7 @@ def _notes(excerpt: Excerpt) -> list[str]:
     if more := excerpt.total - len(excerpt.first_rows):
         return [f"... and {more:,} more"]
     hint = excerpt.summary.get("hint")
-    return [_visible(hint)] if hint and not excerpt.total else []
+    return [harmless(hint)] if hint and not excerpt.total else []
 
 
 def _padded(column: pl.Series) -> list[str]:
@@ -92,20 +92,7 @@ def _padded(column: pl.Series) -> list[str]:
 
 def _text(value: Any) -> str:
     if isinstance(value, list):
-        return "{" + ", ".join(_visible(str(each)) for each in value) + "}"
+        return "{" + ", ".join(harmless(str(each)) for each in value) + "}"
     if isinstance(value, float):
         return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}".replace("nan", "-")
-    return "-" if value is None else _visible(str(value))
-
-
-def _visible(text: str) -> str:
-    """Control characters spelt out, so that a label can neither break a line nor move a cursor."""
-    return "".join(ascii(each)[1:-1] if _moves_text(each) else each for each in text)
-
-
-def _moves_text(character: str) -> bool:
-    overrides = ("LRO", "RLO", "LRE", "RLE", "PDF", "LRI", "RLI", "FSI", "PDI")
-    return (
-        unicodedata.category(character) in ("Cc", "Zl", "Zp")
-        or unicodedata.bidirectional(character) in overrides
-    )
+    return "-" if value is None else harmless(str(value))
