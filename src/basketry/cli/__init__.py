@@ -1,8 +1,8 @@
 """The command line.
 
-``program`` parses and dispatches, ``flags`` turns options dataclasses into flags, ``frame`` gives
-every command its source and its output, and ``commands`` has one module for each command. Nothing
-heavy is imported until a command runs, so that help is instant.
+``program`` picks a command, ``frame`` parses the ``flags`` that its options dataclasses declare,
+and the command's module in ``commands`` gets a ``request``, whose result goes to a
+``destination``. Nothing heavy is imported until a command runs, so that help is instant.
 """
 
 from basketry.cli.program import main, run

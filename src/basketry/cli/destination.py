@@ -39,7 +39,7 @@ class Destination:
     def protect(self, *inputs: str | Path) -> None:
         """Refuse to go on if the result would replace one of these files."""
         if self.path:
-            files.refuse_inputs(self.path, inputs)
+            files.refuse_inputs(self.path, ("/dev/stdin" if i == "-" else i for i in inputs))
 
     def say(self, *lines: str) -> None:
         if not self.options.quiet:
@@ -62,17 +62,23 @@ class Destination:
             self.say(f"Wrote {amount(len(result), result.noun)} to {self.options.output}.")
         elif self.is_table:
             room = _room()
-            lines = [part for line in above for part in terminal.wrapped(harmless(line), room)]
+            lines = []
+            for line in map(harmless, above):  # A broken line of flags could not be pasted.
+                lines += terminal.wrapped(line, None if " --" in line else room)
             lines += [""] * bool(lines)
             lines += terminal.table(result, self.options.rows, room, columns, always)
-            with standard_output():
-                sys.stdout.write("\n".join(lines) + "\n")
+            show("\n".join(lines) + "\n")
         else:
             writer = text.write_csv if self.options.format == "csv" else text.write_json
             with standard_output():
                 writer(result, sys.stdout.buffer)
         if hint := result.summary.get("hint"):
             self.say(hint)
+
+
+def show(text: str) -> None:
+    with standard_output():
+        sys.stdout.write(text)
 
 
 @contextmanager

@@ -9,20 +9,16 @@ import functools
 import inspect
 import itertools
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
-
-from cyclopts import Group, Parameter
+from typing import Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
 
 from basketry.errors import BasketryError, flag
 
 
-@dataclass(frozen=True)
-class Flag:
+class Flag(NamedTuple):
     #: The dataclass that declares the option, and its field.
     owner: type
     field: dataclasses.Field[Any]
@@ -32,58 +28,61 @@ class Flag:
     accepts: tuple[Any, ...]
 
     @property
-    def key(self) -> str:
-        return self.names[0].removeprefix("--").replace("-", "_")
-
-    def parameters(self, group: Group) -> Iterator[inspect.Parameter]:
-        """What Cyclopts needs to parse the flag. A flag that is left out parses as None."""
-        text, default = _descriptions(self.owner).get(self.field.name, ""), self.field.default
+    def metavar(self) -> str | None:
+        """What stands for its value in the help, or None if it is a switch."""
         if self.accepts == (bool,):
-            negative = () if default is False else flag(self.key, False)
-            switch = Parameter(self.names, negative=negative, help=text, group=group)
-            yield _keyword(self.key, bool, switch)
-            return
-        several = Sequence in self.accepts
-        if all(isinstance(each, str) for each in self.accepts):
-            text += f" One of: {' '.join(self.accepts)}"
-            text += "" if "." in self.accepts else "."
-        if several:
-            text += " Repeat the flag for several."
-        if default not in (None, dataclasses.MISSING, ()):
-            text += f" Default: {default}."
-        settings = Parameter(
-            self.names,
-            help=text,
-            group=group,
-            metavar=self.field.metadata.get("metavar", "N" if self._numeric else "TEXT"),
-            negative=(),
-            json_list=False,
-        )
-        yield _keyword(self.key, list[str] if several else str, settings)
-        if bool in self.accepts:
-            off = flag(self.key, False)
-            text = f"Turn {self.names[0]} off."
-            yield _keyword(
-                f"no_{self.key}", bool, Parameter(off, negative=(), help=text, group=group)
-            )
+            return None
+        return str(self.field.metadata.get("metavar", "N" if self._numeric else "TEXT"))
 
-    def value(self, parsed: Mapping[str, Any]) -> Any:
-        """What was typed, as Python would be given it, or None."""
-        value = parsed.get(self.key)
-        if bool in self.accepts and parsed.get(f"no_{self.key}"):
-            if value is not None:
-                raise BasketryError(f"Give {self.names[0]} or {flag(self.key, False)}, not both.")
-            return False
-        if value is None and self.field.default is self.field.default_factory:  # Both are missing.
-            raise BasketryError(f"This command needs {self.names[0]}.")
-        if value is None or not self._numeric:
-            return value
-        return [_number(each) for each in value] if isinstance(value, list) else _number(value)
+    @property
+    def off(self) -> str | None:
+        """The switch that turns it off, if it can be on without being asked for."""
+        can_be_off = bool in self.accepts and self.field.default is not False
+        return f"--no-{self.names[0][2:]}" if can_be_off else None
+
+    @property
+    def help(self) -> str:
+        text, default = _descriptions(self.owner).get(self.field.name, ""), self.field.default
+        if all(isinstance(each, str) for each in self.accepts):
+            *others, last = (each if each[0].isalnum() else repr(each) for each in self.accepts)
+            text += f" One of {', '.join(others)} or {last}."
+        if Sequence in self.accepts:
+            text += " Repeat the flag for several."
+        if self.metavar and default not in (None, dataclasses.MISSING, ()):
+            text += f" Default: {default}."
+        return text
+
+    def value(self, typed: list[Any] | None) -> Any:
+        """What was typed each time that the flag was given, as Python would get it, or None."""
+        if not typed:
+            if self.field.default is self.field.default_factory:  # Both are missing.
+                raise BasketryError(f"This command needs {self.names[0]}.")
+            return None
+        values = [self._converted(each) for each in typed]
+        if Sequence in self.accepts:
+            return values
+        if False in typed and len(set(typed)) > 1:
+            raise BasketryError(f"Give {self.names[0]} or {self.off}, not both.")
+        if len(set(values)) > 1:
+            raise BasketryError(f"{self.names[0]} is given {len(typed)} times. Keep one.")
+        return values[0]
 
     @property
     def _numeric(self) -> bool:
         """An option that takes text or an integer names something, so ``007`` stays text."""
         return float in self.accepts or (int in self.accepts and str not in self.accepts)
+
+    def _converted(self, typed: str | bool) -> Any:
+        if isinstance(typed, bool) or self.metavar == "FILE":
+            return typed
+        if typed.encode(errors="replace").decode() != typed:
+            raise BasketryError(
+                f"The value of {self.names[0]} is not valid text. Set the terminal to UTF-8."
+            )
+        for kind in (int, float) if self._numeric else ():
+            with suppress(ValueError):
+                return kind(typed)
+        return typed
 
 
 def flags_of(kind: type, taken: Sequence[str] = ()) -> list[Flag]:
@@ -96,13 +95,6 @@ def flags_of(kind: type, taken: Sequence[str] = ()) -> list[Flag]:
             names = [f"{names[0]}-column"]
         flags.append(Flag(owner, field, tuple(names), tuple(_leaves(hints[field.name]))))
     return flags
-
-
-def _keyword(name: str, kind: Any, settings: Parameter) -> inspect.Parameter:
-    annotation = Annotated[kind | None, settings]
-    return inspect.Parameter(
-        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
-    )
 
 
 def _leaves(hint: Any) -> Iterator[Any]:
@@ -118,27 +110,13 @@ def _leaves(hint: Any) -> Iterator[Any]:
         yield hint
 
 
-def _number(text: str) -> int | float | str:
-    for kind in int, float:
-        with suppress(ValueError):
-            return kind(text)
-    return text
-
-
 @functools.cache
 def _descriptions(kind: type) -> dict[str, str]:
     """The docstring under each field, which Python itself does not keep."""
-    tree = _syntax(kind.__module__)
-    body = next(
-        n for n in tree.body if isinstance(n, ast.ClassDef) and n.name == kind.__name__
-    ).body
+    module = ast.parse(Path(str(sys.modules[kind.__module__].__file__)).read_bytes())
+    classes = {node.name: node for node in module.body if isinstance(node, ast.ClassDef)}
     return {
         ast.unparse(field.target): " ".join(ast.literal_eval(below.value).split()).replace("``", "")
-        for field, below in itertools.pairwise(body)
+        for field, below in itertools.pairwise(classes[kind.__name__].body)
         if isinstance(field, ast.AnnAssign) and isinstance(below, ast.Expr)
     }
-
-
-@functools.cache
-def _syntax(module: str) -> ast.Module:
-    return ast.parse(Path(str(sys.modules[module].__file__)).read_bytes())

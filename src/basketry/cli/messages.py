@@ -1,10 +1,14 @@
 """What a command says on standard error."""
 
 import sys
+from contextlib import suppress
 
 from basketry.wording import harmless
 
 
 def say(*lines: str) -> None:
-    for line in lines:
-        print(harmless(line), file=sys.stderr, flush=True)
+    """Nobody may be listening, and that must not cost the result."""
+    if sys.stderr is not None:
+        with suppress(OSError):
+            for line in lines:
+                print(harmless(line), file=sys.stderr, flush=True)

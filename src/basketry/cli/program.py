@@ -1,39 +1,45 @@
 """From arguments to an exit status."""
 
+import gc
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import NoReturn
-
-from cyclopts import App, CycloptsError
+from typing import TYPE_CHECKING, NoReturn
 
 from basketry import __version__
 from basketry.cli import interruption
 from basketry.cli.commands import NAMES
+from basketry.cli.destination import show
 from basketry.cli.messages import say
-from basketry.errors import BasketryError, on_command_line
+from basketry.errors import BasketryError, nearest, on_command_line
+
+if TYPE_CHECKING:
+    from basketry.cli.frame import Command
 
 MISTAKE = 2
 CLOSED_PIPE = 141
 
+_HELP = {"-h", "--help"}
+
 
 def main() -> NoReturn:
     """Run as a process of its own, which ends without waiting for any thread."""
+    interruption.watch()
     for stream in filter(None, (sys.stdout, sys.stderr)):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    interruption.watch()
+    # Libraries make a million lasting objects as they load, and collecting among them is wasted.
+    gc.set_threshold(200_000)
+    # Idle threads of NumPy's linear algebra would spin on the cores that the work needs.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     interruption.leave(run(sys.argv[1:]))
 
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command, and give its exit status."""
     token = on_command_line.set(True)
-    named = [name for name in NAMES if name in arguments[:1]]
     try:
-        application(named or NAMES)(list(arguments))
-    except CycloptsError as error:
-        say(f"Error: {error}", f"For help, run: {' '.join(['basketry', *named, '--help'])}")
-        return MISTAKE
+        _dispatch(list(arguments))
     except BasketryError as error:
         say(*f"Error: {error}".split("\n"))
         return MISTAKE
@@ -49,19 +55,37 @@ def run(arguments: Sequence[str]) -> int:
     return 0
 
 
-def application(names: Sequence[str] = NAMES) -> App:
-    app = App(
-        name="basketry",
-        help="Market basket analysis: which products sell together.",
-        help_epilogue="Results go to standard output, and everything else to standard error.",
-        help_format="plaintext",
-        version=__version__,
-        print_error=False,
-        exit_on_error=False,
-        suppress_keyboard_interrupt=False,
-        result_action="return_none",
+def named(name: str) -> "Command":
+    if name not in NAMES:
+        hint = nearest(name, NAMES, 1) or f" Start with one of {', '.join(NAMES)}."
+        raise BasketryError(f"There is no command {name!r}.{hint}\nFor help, run: basketry --help")
+    found: Command = getattr(import_module(f"basketry.cli.commands.{name}"), name)
+    return found
+
+
+def overview() -> str:
+    width = max(map(len, NAMES))
+    commands = (f"  {name:{width}}  {named(name).description.splitlines()[0]}" for name in NAMES)
+    return "\n".join(
+        [
+            "usage: basketry COMMAND FILE... [OPTIONS]\n",
+            "Market basket analysis: which products sell together.\n",
+            "Commands:",
+            *commands,
+            "\nResults go to standard output, and everything else to standard error.",
+            "For a command's options, run: basketry COMMAND --help",
+            "For the version, run: basketry --version\n",
+        ]
     )
-    for place, name in enumerate(names):
-        function = getattr(import_module(f"basketry.cli.commands.{name}"), name)
-        app.command(function, name=name, sort_key=place)
-    return app
+
+
+def _dispatch(arguments: list[str]) -> None:
+    first, *rest = arguments or ["help"]
+    if first == "help" or first in _HELP:
+        show(named(rest[0]).help() if rest else overview())
+    elif first == "--version":
+        show(f"basketry {__version__}\n")
+    elif _HELP.isdisjoint(rest):
+        named(first)(rest)
+    else:
+        show(named(first).help())

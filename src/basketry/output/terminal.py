@@ -63,6 +63,8 @@ def wrapped(text: str, width: int | None) -> list[str]:
     """The text in lines of at most so many cells, broken at spaces where it has any."""
     if width is None or cell_len(text) <= width:
         return [text]
+    if indent := " " * min(len(text) - len(text.lstrip(" ")), width // 2):
+        return [indent + line for line in wrapped(text.lstrip(" "), width - len(indent))]
     lines: list[str] = []
     for word in text.split(" "):
         if lines and cell_len(lines[-1]) + 1 + cell_len(word) <= width:

@@ -2,6 +2,7 @@
 
 #: In the order of the help page.
 NAMES = (
+    "inspect",
     "mine",
     "itemsets",
 )
