@@ -41,6 +41,17 @@ def number_keys(keys: Counts, slots: Codes, known: Counts, state: Counts, out: C
 
 
 @kernel
+def find_runs(keys: Counts, heads: Counts, ends: Codes) -> int:
+    """Note the key of each run of equal keys and where it ends, and return the number of runs."""
+    run, previous = np.uint64(0), keys[0]
+    for row in range(len(keys)):  # With no branch, as the lengths of runs cannot be predicted.
+        key = keys[row]
+        run += np.uint64(key != previous)
+        heads[run], ends[run], previous = key, row + 1, key
+    return np.int64(run) + 1  # type: ignore[return-value]
+
+
+@kernel
 def scatter(baskets: Codes, lengths: Codes, items: Codes, cursors: Counts, out: Codes) -> None:
     """Append runs of items to their baskets, or with no ``out``, only advance the cursors.
 

@@ -122,10 +122,9 @@ class Baskets:
         """Each item's commonest value in another column of the order lines, such as a category."""
         return self.details.item_column(name)
 
-    def roll_up(self, hierarchy: Any, level: Any, **options: Any) -> "Baskets":
+    def roll_up(self, hierarchy: Any = None, level: Any = None) -> "Baskets":
         """The same baskets, with each item replaced by its category at ``level``."""
-        module = import_module("basketry.hierarchy")
-        return cast(Baskets, module.roll_up(self, hierarchy, level, **options))
+        return cast(Baskets, import_module("basketry.hierarchies").roll_up(self, hierarchy, level))
 
     @cached_property
     def _dates(self) -> pl.Series:

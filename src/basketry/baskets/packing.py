@@ -56,7 +56,10 @@ def pack(
 
     The labels are distinct, in any order. The pieces are used up, so that their memory is freed.
     """
-    order = labels.arg_sort().to_numpy().astype(np.int64)
+    if labels.dtype == pl.Int64:  # NumPy sorts these several times as fast.
+        order = np.argsort(labels.to_numpy())
+    else:
+        order = labels.arg_sort().to_numpy().astype(np.int64)
     ranks = np.empty(len(order), np.uint32)
     ranks[order] = np.arange(len(order), dtype=np.uint32)
     offsets, items = _group(pieces, n_baskets)

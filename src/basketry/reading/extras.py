@@ -32,7 +32,9 @@ class Extras(Details):
     keys: pl.Series | None
 
     def ids(self) -> pl.DataFrame | None:
-        return self.basket_ids
+        if self.basket_ids is None or not self.table.is_csv(self.plan.columns.basket):
+            return self.basket_ids
+        return self.basket_ids.cast({pl.Int64: pl.String})
 
     def item_keys(self) -> pl.Series | None:
         return self.keys

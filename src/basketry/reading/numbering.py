@@ -1,5 +1,8 @@
 """Give each distinct value a number, in order of first appearance, a batch at a time."""
 
+import os
+from typing import Any
+
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
@@ -14,6 +17,11 @@ DIRECT_SLOTS = 1 << 22
 
 class HashCollision(Exception):
     """Two values had one 64-bit hash, so the work must be redone with another seed."""
+
+
+def new_seed() -> int:
+    """Hashes are always checked, so a seed has no say in the result."""
+    return int.from_bytes(os.urandom(7))
 
 
 class IntegerNumbering:
@@ -43,10 +51,7 @@ class IntegerNumbering:
         return out
 
     def _run(self, keys: Counts, out: Codes) -> int:
-        # Polars lends its memory read-only, and a second array type would be compiled anew.
-        keys = np.ascontiguousarray(keys).view()
-        keys.flags.writeable = False
-        return kernels.number_keys(keys, self._slots, self._known, self._state, out)
+        return kernels.number_keys(read_only(keys), self._slots, self._known, self._state, out)
 
     def _make_room(self, coming: NDArray[np.integer], whole: bool) -> None:
         """Build a larger table. At first a glance at the keys saves a pass over all of them."""
@@ -79,8 +84,8 @@ class Numbering:
     Other values are numbered by their hashes, and then compared, so the result is exact.
     """
 
-    def __init__(self, seed: int) -> None:
-        self._seed = seed
+    def __init__(self) -> None:
+        self._seed = new_seed()
         self._integers = IntegerNumbering()
         self._values: list[pl.DataFrame] = []
         self._unchecked: list[tuple[pl.Series, pl.DataFrame]] = []
@@ -96,18 +101,12 @@ class Numbering:
             kind.categories.gather(keys).alias(name) if isinstance(kind, pl.Enum) else keys
         ).to_frame()
 
-    def hashes(self, rows: pl.DataFrame) -> Counts | None:
-        """The part of the work that any thread may do ahead of ``number``."""
+    def number(self, rows: pl.DataFrame) -> Codes:
         if _is_integer(rows):
-            return None
-        hashes = rows.hash_rows(self._seed) if rows.width > 1 else rows.to_series().hash(self._seed)
-        return hashes.to_numpy().view(np.int64)
-
-    def number(self, rows: pl.DataFrame, hashes: Counts | None = None) -> Codes:
-        if hashes is None and (hashes := self.hashes(rows)) is None:
             return self._number_integers(rows.to_series())
+        hashes = rows.hash_rows(self._seed) if rows.width > 1 else rows.to_series().hash(self._seed)
         before = len(self._integers)
-        numbers = self._integers.number(hashes)
+        numbers = self._integers.number(hashes.to_numpy().view(np.int64))
         new = len(self._integers) - before
         if new == len(rows):
             self._values.append(_detached(rows))
@@ -150,13 +149,17 @@ class Numbering:
         return spread
 
 
-def is_narrow_integer(kind: pl.DataType) -> bool:
-    return kind.is_integer() and not isinstance(kind, pl.Int128 | pl.UInt128)
+def read_only(keys: NDArray[Any]) -> NDArray[Any]:
+    """Polars lends its memory read-only, and a second array type would be compiled anew."""
+    keys = np.ascontiguousarray(keys).view()
+    keys.flags.writeable = False
+    return keys
 
 
 def _is_integer(rows: pl.DataFrame) -> bool:
     kind = rows.dtypes[0]
-    return rows.width == 1 and (is_narrow_integer(kind) or isinstance(kind, pl.Enum))
+    narrow = kind.is_integer() and not isinstance(kind, pl.Int128 | pl.UInt128)
+    return rows.width == 1 and (narrow or isinstance(kind, pl.Enum))
 
 
 def _detached(rows: pl.DataFrame) -> pl.DataFrame:

@@ -1,10 +1,10 @@
 """What every source is opened as: named columns that can be read in batches, more than once."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -12,10 +12,9 @@ import polars as pl
 from basketry.baskets.audit import Note
 from basketry.errors import BasketryError
 from basketry.options.reading import Layout
+from basketry.reading.dictionary import Dictionary
 from basketry.runtime import progress
 from basketry.runtime.arrays import Codes, Mask
-
-T = TypeVar("T")
 
 #: What progress calls the work, which says which of several files is being read.
 stage: ContextVar[str] = ContextVar("stage", default="Reading")
@@ -76,20 +75,19 @@ class Table:
         """These columns, some rows at a time. Every call yields the same rows."""
         raise NotImplementedError
 
-    def map(self, columns: Sequence[str], work: Callable[[pl.DataFrame], T]) -> Iterator[T]:
-        """``work`` on each batch, in order. A source may run it on other threads."""
-        return map(work, self.batches(columns))
+    def is_csv(self, columns: Sequence[str]) -> bool:
+        """Whether these columns are CSV text, whose cells can be had as numbers in a dictionary."""
+        return False
 
-    def text_size(self, columns: Sequence[str]) -> int:
-        """About how many bytes of CSV hold these columns, or 0 if ``encoded`` cannot give them."""
-        return 0
-
-    def encoded(self, columns: Sequence[str], dictionaries: Sequence[Any]) -> Iterator[list[Codes]]:
-        """These columns as numbers in the given dictionaries, some rows at a time."""
+    def encoded(self, dictionaries: Mapping[str, Dictionary]) -> Iterator[list[Codes]]:
+        """Each of these columns as numbers in its dictionary, some rows at a time."""
         raise NotImplementedError
 
-    def cells(self, columns: Sequence[str]) -> Iterator[Cells]:
-        """The cells of these columns, row by row. Missing ones may be left out."""
+    def cells(self, columns: Sequence[str], dictionary: Dictionary | None) -> Iterator[Cells]:
+        """The cells of these columns by row, as numbers if there is a dictionary.
+
+        Missing ones may be left out.
+        """
         for batch in self.batches(columns):
             if len(set(batch.dtypes)) > 1 or not batch.dtypes[0].is_numeric():
                 batch = pl.DataFrame(comparable(batch))
@@ -122,7 +120,7 @@ class Table:
 
 @dataclass(kw_only=True, eq=False)
 class ListsTable(Table):
-    """Baskets that came as lists, or as the rows of a sparse matrix. Only their ids are a column."""
+    """Baskets that came as lists or as the rows of a sparse matrix. Only ids are a column."""
 
     lists: Cells
     #: Which rows are baskets, and not missing values.
@@ -169,7 +167,7 @@ def as_labels(values: pl.Series) -> pl.Series:
     """Integers or text. Whole floats are integers that a missing value has forced into floats."""
     if values.dtype.is_nested() or values.dtype in (pl.Object, pl.Duration):
         raise BasketryError(
-            f"The column {values.name!r} holds {values.dtype} values. Labels must be text or numbers."
+            f"The column {values.name!r} holds {values.dtype}. Labels must be text or numbers."
         )
     if values.dtype.is_float():
         values = values.fill_nan(None)

@@ -1,7 +1,7 @@
 """The one form that every layout is brought into."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import polars as pl
 
@@ -26,7 +26,7 @@ class Batch(NamedTuple):
 class Entries(NamedTuple):
     """A table's batches, for one pass."""
 
-    #: Yields a function's result for each batch, in order. It may run it on other threads.
-    map: Callable[[Callable[[Batch], Any]], Iterator[Any]]
-    #: After the pass, turns the items or keys of the batches into the values they stand for.
-    decode: Callable[[pl.DataFrame], pl.DataFrame] = lambda values: values
+    batches: Iterator[Batch]
+    #: After the pass, these turn the batches' items and keys into the values they stand for.
+    items: Callable[[pl.DataFrame], pl.DataFrame] = lambda values: values
+    keys: Callable[[pl.DataFrame], pl.DataFrame] = lambda values: values

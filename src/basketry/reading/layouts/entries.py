@@ -15,19 +15,16 @@ from basketry.reading.table import ListsTable, Table
 def entries(table: Table, plan: Plan, options: ReadOptions) -> Entries:
     if plan.layout == "lines":
         return lines.entries(table, plan.columns)
-    return Entries(lambda work: map(work, _keyed(table, plan, _batches(table, plan, options))))
-
-
-def _batches(table: Table, plan: Plan, options: ReadOptions) -> Iterator[Batch]:
     if isinstance(table, ListsTable):
-        return iter(
-            [Batch(table.lists.values.to_frame(), table.lists.lengths, named=table.present)]
-        )
-    if plan.layout == "onehot":
-        return onehot.batches(table, plan)
-    if plan.layout == "attributes":
-        return attributes.batches(table, plan, options)
-    return rows.batches(table, plan)
+        lengths, values = table.lists
+        found = Entries(iter([Batch(values.to_frame(), lengths, named=table.present)]))
+    elif plan.layout == "onehot":
+        found = Entries(onehot.batches(table, plan))
+    elif plan.layout == "attributes":
+        found = Entries(attributes.batches(table, plan, options))
+    else:
+        found = rows.entries(table, plan)
+    return found._replace(batches=_keyed(table, plan, found.batches))
 
 
 def _keyed(table: Table, plan: Plan, batches: Iterator[Batch]) -> Iterator[Batch]:

@@ -8,25 +8,21 @@ import polars as pl
 
 from basketry.errors import option
 from basketry.reading.cleaning import numbers
+from basketry.reading.dictionary import Dictionary
 from basketry.reading.layouts.batch import Batch, Entries
 from basketry.reading.recognition.names import Columns
-from basketry.reading.sources.dictionary import Dictionary
 from basketry.reading.table import Table
 from basketry.runtime.arrays import Codes, Mask
 
-#: From this size on, CSV is worth two more kernels, which a first run has to compile.
-LARGE_TEXT = 1 << 22
 ENCODED_ROWS = 1 << 21
 
 
 def entries(table: Table, columns: Columns) -> Entries:
     roles = (*columns.basket, columns.item, columns.label, columns.quantity)
     wanted = list(dict.fromkeys(name for name in roles if name))
-    if table.text_size(wanted) >= LARGE_TEXT:
+    if table.is_csv(wanted):
         return _encoded(table, columns, wanted)
-    return Entries(
-        lambda work: table.map(wanted, lambda frame: work(_batch(frame, columns, _purchases)))
-    )
+    return Entries(_batch(frame, columns, _purchases) for frame in table.batches(wanted))
 
 
 def _encoded(table: Table, columns: Columns, wanted: list[str]) -> Entries:
@@ -37,15 +33,19 @@ def _encoded(table: Table, columns: Columns, wanted: list[str]) -> Entries:
         return None if distinct is None else distinct.take(numbers.to_numpy())
 
     def batches() -> Iterator[Batch]:
-        for arrays in _joined(table.encoded(wanted, list(dictionaries.values()))):
+        for arrays in _joined(table.encoded(dictionaries)):
             yield _batch(pl.DataFrame(list(map(pl.Series, wanted, arrays))), columns, purchases)
 
-    def decode(frame: pl.DataFrame) -> pl.DataFrame:
-        return pl.DataFrame(
-            [dictionaries[each.name].values().gather(each).alias(each.name) for each in frame]
-        )
+    def decoded(numbers: pl.Series) -> pl.Series:
+        dictionary = dictionaries[numbers.name]
+        # Ids are many, and as numbers they need no cleaning.
+        values = dictionary.integers() if numbers.name in columns.basket else None
+        return (dictionary.values() if values is None else values)[numbers].alias(numbers.name)
 
-    return Entries(lambda work: map(work, batches()), decode)
+    def decode(frame: pl.DataFrame) -> pl.DataFrame:
+        return pl.DataFrame([decoded(column) for column in frame])
+
+    return Entries(batches(), decode, decode)
 
 
 def _joined(blocks: Iterator[list[Codes]]) -> Iterator[list[Codes]]:

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
-from basketry.reading.layouts.batch import Batch
+from basketry.reading.dictionary import Dictionary
+from basketry.reading.layouts.batch import Batch, Entries
 from basketry.reading.plan import Plan
 from basketry.reading.table import Cells, Table, cells_of
 
@@ -15,13 +16,20 @@ BRACKETED = r"(?s)^\s*(?:\[.*\]|\{.*\}|\(['\"].*\))\s*$"
 _NULLS = ("None", "null", "NULL", "nan")
 
 
-def batches(table: Table, plan: Plan) -> Iterator[Batch]:
-    """Rows without their keys, which ``entries`` adds."""
-    if plan.columns.item is None:
-        for cells in table.cells(plan.item_columns):
-            yield Batch(cells.values.to_frame("item"), cells.lengths)
-        return
-    for frame in table.batches([plan.columns.item]):
+def entries(table: Table, plan: Plan) -> Entries:
+    """Rows without their keys."""
+    if plan.columns.item is not None:
+        return Entries(_in_one_cell(table, plan.columns.item, plan))
+    dictionary = Dictionary() if table.is_csv(plan.item_columns) else None
+    cells = table.cells(plan.item_columns, dictionary)
+    batches = (Batch(values.to_frame("item"), lengths) for lengths, values in cells)
+    if dictionary is None:
+        return Entries(batches)
+    return Entries(batches, lambda numbers: dictionary.values().to_frame("item")[numbers["item"]])
+
+
+def _in_one_cell(table: Table, name: str, plan: Plan) -> Iterator[Batch]:
+    for frame in table.batches([name]):
         column = frame.to_series()
         if isinstance(column.dtype, pl.Array):
             column = column.arr.to_list()

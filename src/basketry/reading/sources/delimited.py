@@ -1,9 +1,9 @@
 """CSV and its kin, and the space-separated numbers of FIMI and SPMF."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 import polars as pl
@@ -12,12 +12,13 @@ from basketry.baskets.audit import Note
 from basketry.errors import BasketryError
 from basketry.options.reading import ReadOptions
 from basketry.reading import limits
+from basketry.reading.dictionary import Dictionary, Grid, find_grid
 from basketry.reading.recognition.heading import find_heading
 from basketry.reading.recognition.questions import left_over
-from basketry.reading.sources import delimiters, dictionary, quoting
+from basketry.reading.sources import delimiters, quoting
 from basketry.reading.sources.text import BLOCK_BYTES, Text
 from basketry.reading.table import SAMPLE_ROWS, Cells, Table, stage
-from basketry.runtime.arrays import Codes, offsets_of
+from basketry.runtime.arrays import Codes
 from basketry.runtime.parallel import stream
 
 T = TypeVar("T")
@@ -68,11 +69,9 @@ class Records:
         size = 0
         for block in self:
             ends = quoting.record_ends(block)[: at_least + SAMPLE_ROWS - len(rows)]
-            cells = quoting.cells(block[: ends[-1] + 1], self.delimiter)
-            values, starts = (
-                cells.values.fill_null("").to_list(),
-                offsets_of(cells.lengths).tolist(),
-            )
+            cells, dictionary = find_grid(block[: ends[-1] + 1], self.delimiter), Dictionary()
+            numbers, starts = dictionary.number(cells.as_one_column()), cells.rows.tolist()
+            values = dictionary.values().fill_null("").gather(numbers).to_list()
             rows += [values[starts[at] : starts[at + 1]] for at in range(len(ends))]
             size += int(ends[-1])
             if not any(map(any, rows)):  # Only blank rows so far, however many.
@@ -90,69 +89,58 @@ class DelimitedTable(Table):
         return self.records.text.notes()
 
     def batches(self, columns: Sequence[str]) -> Iterator[pl.DataFrame]:
-        return self.map(columns, lambda frame: frame)
-
-    def map(self, columns: Sequence[str], work: Callable[[pl.DataFrame], T]) -> Iterator[T]:
         places = {name: at for at, name in enumerate(self.names)}
         wanted = [places[name] for name in columns]
 
-        def parse(block: bytes) -> T:
-            frame = self._parsed(block, wanted)
+        def parse(block: bytes) -> pl.DataFrame:
+            self._grid(block)
+            frame = quoting.parse(block, self.records.delimiter, len(places), wanted)
             frame.columns = list(columns)
-            return work(frame)
+            return frame
 
         return self._over_blocks(parse)
 
-    def text_size(self, columns: Sequence[str]) -> int:
-        file = self.records.text.file
-        return file.size * (5 if file.packing() else 1)
+    def is_csv(self, columns: Sequence[str]) -> bool:
+        return True
 
-    def encoded(self, columns: Sequence[str], dictionaries: Sequence[Any]) -> Iterator[list[Codes]]:
-        wanted, width = [self.names.index(name) for name in columns], len(self.names)
+    def encoded(self, dictionaries: Mapping[str, Dictionary]) -> Iterator[list[Codes]]:
+        wanted = [(each, self.names.index(name)) for name, each in dictionaries.items()]
 
         def parse(block: bytes) -> list[Codes]:
-            numbers, widest = dictionary.encode(block, self.records.delimiter, wanted, dictionaries)
-            if widest > width:
-                self._parsed(block, [])
-            return numbers
+            grid = self._grid(block)
+            return [dictionary.number(grid, place) for dictionary, place in wanted]
 
         return self._over_blocks(parse)
 
-    def cells(self, columns: Sequence[str]) -> Iterator[Cells]:
+    def cells(self, columns: Sequence[str], dictionary: Dictionary | None) -> Iterator[Cells]:
         wanted = np.append(np.isin(self.names, columns), self.open_ended)
 
         def parse(block: bytes) -> Cells:
-            lengths, values = cells = quoting.cells(block, self.records.delimiter)
-            if wanted.all() and not values.has_nulls():
-                return cells
-            starts, kept = offsets_of(lengths), values.is_not_null().to_numpy()
+            grid, own = self._grid(block), dictionary or Dictionary()
+            lengths, numbers = grid.lengths(), own.number(grid.as_one_column())
+            kept = grid.filled()
             if not wanted.all():
-                places = np.arange(len(values)) - np.repeat(starts[:-1], lengths)
-                if not self.open_ended:
-                    self._refuse_any(values.filter(places >= len(self.names)))
-                kept = kept & wanted.take(places, mode="clip")
-            return Cells(np.diff(offsets_of(kept)[starts]).astype(np.uint32), values.filter(kept))
+                kept &= wanted.take(grid.columns(), mode="clip")
+            if not kept.all():
+                lengths = np.add.reduceat(kept, grid.rows[:-1], dtype=np.uint32)
+                numbers = numbers[kept]
+            return Cells(lengths, pl.Series(numbers) if dictionary else own.values()[numbers])
 
         return self._over_blocks(parse)
 
-    def _parsed(self, block: bytes, wanted: list[int]) -> pl.DataFrame:
-        width = self.sample.width
-        beyond = [] if self.open_ended else [width, width + 1]
-        frame = quoting.parse(block, self.records.delimiter, width + 2, wanted + beyond)
-        for at in beyond:
-            self._refuse_any(frame.drop_in_place(str(at)))
-        return frame
+    def _grid(self, block: bytes) -> Grid:
+        """A cell past the last column is an error, since it may have pushed others out of place."""
+        grid, width = find_grid(block, self.records.delimiter), self.sample.width
+        if not self.open_ended and grid.lengths().max() > width:
+            for cell in np.flatnonzero(grid.filled() & (grid.columns() >= width)):
+                if text := block[grid.starts[cell] : grid.starts[cell + 1] - 1].strip(b' \t\r"'):
+                    raise left_over(self.name, width, text.decode())
+        return grid
 
     def _over_blocks(self, work: Callable[[bytes], T]) -> Iterator[T]:
         file = self.records.text.file
         total = 0 if file.packing() else file.size // BLOCK_BYTES + 3
         return stream(lambda block, _: work(block), self.records, stage.get(), total)
-
-    def _refuse_any(self, beyond: pl.Series) -> None:
-        if beyond.null_count() < len(beyond) and len(
-            extra := beyond.filter(beyond.str.contains(r"\S"))
-        ):
-            raise left_over(self.name, len(self.names), extra[0])
 
 
 def open_delimited(text: Text, options: ReadOptions) -> Table:

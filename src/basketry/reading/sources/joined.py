@@ -1,16 +1,17 @@
 """Several files as one table."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 from urllib.parse import unquote
 
 import polars as pl
 
 from basketry.baskets.audit import Note, listed
 from basketry.errors import BasketryError
+from basketry.reading.dictionary import Dictionary
 from basketry.reading.recognition.names import plain
 from basketry.reading.table import SAMPLE_ROWS, Cells, Table, stage
 from basketry.runtime.arrays import Codes
@@ -26,6 +27,9 @@ class Part:
     #: The columns that its folders give, as in ``store=12/``.
     constants: dict[str, str | None]
 
+    def own(self, columns: Sequence[str]) -> list[str]:
+        return [self.names[name] for name in columns if name in self.names]
+
 
 @dataclass(kw_only=True, eq=False)
 class JoinedTable(Table):
@@ -40,38 +44,32 @@ class JoinedTable(Table):
         return list(dict.fromkeys(note for part in self.parts for note in part.table.late_notes()))
 
     def batches(self, columns: Sequence[str]) -> Iterator[pl.DataFrame]:
-        return self.map(columns, lambda frame: frame)
+        wanted = {name: self.sample.schema[name] for name in columns}
 
-    def map(self, columns: Sequence[str], work: Callable[[pl.DataFrame], T]) -> Iterator[T]:
-        def read(part: Part) -> Iterator[T]:
+        def read(part: Part) -> Iterator[pl.DataFrame]:
             self._require(part, columns)
-            own = [part.names[name] for name in columns if name in part.names]
-            wanted = {name: self.sample.schema[name] for name in columns}
-            return part.table.map(
-                own or part.table.names[:1], lambda frame: work(_aligned(frame, part, wanted))
-            )
+            for frame in part.table.batches(part.own(columns) or part.table.names[:1]):
+                yield _aligned(frame, part, wanted)
 
         return self._each(read)
 
-    def text_size(self, columns: Sequence[str]) -> int:
-        sizes = [
-            part.table.text_size(columns) * (set(columns) <= set(part.names)) for part in self.parts
-        ]
-        return sum(sizes) if all(sizes) else 0
-
-    def encoded(self, columns: Sequence[str], dictionaries: Sequence[Any]) -> Iterator[list[Codes]]:
-        return self._each(
-            lambda part: part.table.encoded([part.names[name] for name in columns], dictionaries)
+    def is_csv(self, columns: Sequence[str]) -> bool:
+        return all(
+            part.table.is_csv(columns) and (self.open_ended or part.names.keys() >= set(columns))
+            for part in self.parts
         )
 
-    def cells(self, columns: Sequence[str]) -> Iterator[Cells]:
-        if not self.by_people:
-            return super().cells(columns)
+    def encoded(self, dictionaries: Mapping[str, Dictionary]) -> Iterator[list[Codes]]:
         return self._each(
-            lambda part: part.table.cells(
-                [part.names[name] for name in columns if name in part.names]
+            lambda part: part.table.encoded(
+                {part.names[name]: dictionary for name, dictionary in dictionaries.items()}
             )
         )
+
+    def cells(self, columns: Sequence[str], dictionary: Dictionary | None) -> Iterator[Cells]:
+        if not self.by_people:
+            return super().cells(columns, dictionary)
+        return self._each(lambda part: part.table.cells(part.own(columns), dictionary))
 
     def _each(self, read: Callable[[Part], Iterator[T]]) -> Iterator[T]:
         before = stage.get()

@@ -1,4 +1,4 @@
-"""Make CSV strictly well-formed before Polars sees it, which misreads stray quotes silently."""
+"""Make CSV strictly well-formed first, since a parser misreads stray quotes silently."""
 
 import re
 from collections.abc import Iterator
@@ -8,10 +8,8 @@ import polars as pl
 
 from basketry.errors import BasketryError
 from basketry.reading import limits
-from basketry.reading.table import Cells
+from basketry.reading.scanning import LINE_FEED, QUOTE, RETURN
 from basketry.runtime.arrays import Counts
-
-QUOTE, LINE_FEED, RETURN = b'"\n\r'
 
 
 def whole_records(blocks: Iterator[bytes], delimiter: str, name: str) -> Iterator[bytes]:
@@ -69,24 +67,12 @@ def _well_formed(block: bytes, mark: int) -> bool:
     return bool(opens.all() and closes.all())
 
 
-def _outside_quotes(block: bytes, found: np.ndarray) -> Counts:
-    if b'"' in block:
-        found &= ~np.logical_xor.accumulate(np.frombuffer(block, np.uint8) == QUOTE)
-    return np.flatnonzero(found)
-
-
 def record_ends(block: bytes) -> Counts:
-    return _outside_quotes(block, np.frombuffer(block, np.uint8) == LINE_FEED)
-
-
-def cells(block: bytes, delimiter: str) -> Cells:
-    """Rows of any lengths, read as one column so that short rows cost no padding."""
     data = np.frombuffer(block, np.uint8)
-    ends = _outside_quotes(block, (data == LINE_FEED) | (data == ord(delimiter)))
-    lengths = np.diff(np.flatnonzero(data[ends] == LINE_FEED), prepend=-1).astype(np.uint32)
-    column = data.copy()
-    column[ends] = LINE_FEED
-    return Cells(lengths, parse(column.tobytes(), delimiter, 1, [0]).to_series())
+    ends = data == LINE_FEED
+    if b'"' in block:
+        ends &= ~np.logical_xor.accumulate(data == QUOTE)
+    return np.flatnonzero(ends)
 
 
 def parse(block: bytes, delimiter: str, width: int, wanted: list[int]) -> pl.DataFrame:

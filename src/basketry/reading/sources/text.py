@@ -14,7 +14,6 @@ FIRST_BYTES = 1 << 15
 #: Small enough for a core's cache.
 BLOCK_BYTES = 1 << 20
 
-#: In order of preference: text that is valid UTF-8 is hardly ever anything else.
 _ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
 
 
@@ -70,11 +69,11 @@ class Text:
             # Whole characters only: up to a line end, at an even length for the sake of UTF-16.
             end = max(chunk.rfind(b"\n"), chunk.rfind(b"\r"))
             sample = chunk[: end + end % 2] if len(chunk) >= FIRST_BYTES and end > 0 else chunk
-            matches = from_bytes(
-                sample, cp_isolation=list(_ENCODINGS), threshold=1e9, preemptive_behaviour=False
-            )
-            possible = {name for match in matches for name in match.could_be_from_charset}
-            self._found = next((name for name in _ENCODINGS if name in possible), None)
+            # Product lists are no prose, so the library is kept from judging them as a language.
+            best = from_bytes(
+                sample, steps=1, chunk_size=1, threshold=1e9, cp_isolation=list(_ENCODINGS)
+            ).best()
+            self._found = best.encoding if best else None
         if self._found is None:
             raise self._undecodable("UTF-8, UTF-16 or Windows-1252")
         return self._found

@@ -1,0 +1,95 @@
+"""The cells of CSV text as numbers, with a dictionary of the distinct ones."""
+
+import threading
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from basketry.reading import scanning
+from basketry.reading.numbering import HashCollision, IntegerNumbering, new_seed
+from basketry.runtime.arrays import Codes, Mask
+
+_END_TO_NUL = bytes.maketrans(bytes([scanning.END]), b"\0")
+_scratch = threading.local()
+
+
+class Grid(NamedTuple):
+    """A block of well-formed records, and where its cells are."""
+
+    data: scanning.Bytes
+    #: The first byte of each cell, and the first cell of each row. Each has one more for the end.
+    starts: Codes
+    rows: Codes
+
+    def lengths(self) -> Codes:
+        return self.rows[1:] - self.rows[:-1]
+
+    def columns(self) -> Codes:
+        """The place of each cell in its row."""
+        return np.arange(self.rows[-1], dtype=np.uint32) - np.repeat(self.rows[:-1], self.lengths())
+
+    def filled(self) -> Mask:
+        """Which cells have a byte, other than that of a Windows line end."""
+        sizes = np.diff(self.starts) - np.uint32(1)
+        ends = self.rows[1:] - np.uint32(1)
+        sizes[ends] -= (sizes[ends] == 1) & (self.data[self.starts[ends]] == scanning.RETURN)
+        return sizes > 0
+
+    def as_one_column(self) -> "Grid":
+        return self._replace(rows=np.arange(self.rows[-1] + 1, dtype=np.uint32))
+
+
+def find_grid(block: bytes, delimiter: str) -> Grid:
+    """The grid holds until this thread finds another, since fresh memory is slow to touch."""
+    data = np.frombuffer(block + scanning.PADDING, np.uint8)
+    if len(getattr(_scratch, "room", ())) < 2 * len(data):
+        _scratch.room = np.empty(3 * len(data), np.uint32)
+    starts, rows = _scratch.room[: len(data)], _scratch.room[len(data) :]
+    rows = rows[: scanning.find_cells(data, ord(delimiter), starts, rows) + 1]
+    return Grid(data, starts[: rows[-1] + 1], rows)
+
+
+class Dictionary:
+    """Distinct cells. Threads take turns, so the numbers are in no fixed order."""
+
+    def __init__(self) -> None:
+        self._lock, self._seed = threading.Lock(), new_seed()
+        self._numbering = IntegerNumbering()
+        self._places, self._stored = np.zeros(1, np.int64), np.empty(0, np.uint64)
+
+    def number(self, grid: Grid, column: int = 0) -> Codes:
+        data, starts, rows = grid
+        keys, spans = np.empty(len(rows) - 1, np.int64), np.empty(2 * len(rows), np.uint32)
+        scanning.key_cells(data, starts, rows, column, self._seed, spans, keys)
+        with self._lock:
+            known = len(self._numbering)
+            numbers = self._numbering.number(keys)
+            self._places = _with_room(self._places, known + 1, len(keys))
+            self._stored = _with_room(self._stored, self._places[known], len(data) // 8 + len(keys))
+            if not scanning.store_cells(data, spans, numbers, known, self._places, self._stored):
+                raise HashCollision
+        return numbers
+
+    def integers(self) -> pl.Series | None:
+        """The value of each number, if every cell is a plain whole number."""
+        values = self._numbering.keys - scanning.ZERO
+        return None if (values >> 32).any() else pl.Series(values)
+
+    def values(self) -> pl.Series:
+        """The text of each number so far, with null for the empty cell."""
+        with self._lock:
+            words = self._stored[: self._places[len(self._numbering)]]
+            empty = np.flatnonzero(self._numbering.keys == scanning.END)
+        text = words.tobytes().translate(_END_TO_NUL, b"\0")[:-1].decode()
+        texts: pl.Series = pl.Series([text.replace('""', '"') if '"' in text else text])
+        texts = texts.str.split("\0")[0]
+        return texts.scatter(empty, None) if len(empty) else texts
+
+
+def _with_room(array: np.ndarray, used: int, more: int) -> np.ndarray:
+    if used + more <= len(array):
+        return array
+    longer = np.empty(2 * (used + more), array.dtype)
+    longer[:used] = array[:used]
+    return longer
