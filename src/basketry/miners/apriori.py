@@ -58,7 +58,7 @@ def _with_candidates(
     ranks = np.arange(frequent.n_items, dtype=np.uint32)
 
     def fill(span: tuple[int, int], columns: Columns, stop: Stop) -> int:
-        part = Tree(*(column[slice(*span)] for column in tree))
+        part = trees.part(tree, *span)
         items, work = np.empty(size, np.uint32), np.empty((2, size + 1), np.int64)
         return _join(
             part, sizes[slice(*span)], frequent.table, request.first_root, ranks, items, work,

@@ -107,7 +107,7 @@ def matrix_of(state: Bits, index: Index) -> Words:
 
 @step
 def narrow(state: Bits, index: Index, depth: int, item: int) -> bool:
-    """Keep those baskets of the set at ``depth`` that hold the item as the next, if there is room."""
+    """Add the item to the set at ``depth``, as the next depth, if there is room."""
     words = state.shape[WORDS]
     if (depth + 1) * words > len(state.paths):
         return False

@@ -78,8 +78,8 @@ def build(
     tallies = np.zeros((len(parts), n_items + CODE_LANES), np.uint32)
 
     def rank(part: tuple[int, int, int]) -> None:
-        row = np.empty(n_items + 2 * CODE_LANES, np.uint32)
-        _write_rows(offsets, items, ranks, first_root, *part[1:], index, tallies[part[0]], row)
+        spare = np.zeros((2, n_items + 2 * CODE_LANES), np.uint32)
+        _write_rows(offsets, items, ranks, first_root, *part[1:], index, tallies[part[0]], *spare)
 
     in_parallel(rank, parts, _STAGE)
     if dense < n_items:
@@ -111,6 +111,18 @@ def sort_into(codes: Codes, length: int, out: Codes, at: int) -> None:
         out[unsigned(at + count_below(codes, length, codes[place]))] = codes[place]
 
 
+@step
+def _sort_long(codes: Codes, length: int, held: Codes, out: Codes) -> None:
+    """The same by a pass over all ranks, which keeps a huge basket from taking quadratic time."""
+    for place in range(length):
+        held[codes[place]] = 1
+    found = unsigned(0)
+    for rank in range(len(held)):
+        out[found] = rank
+        found += held[rank]
+        held[rank] = 0
+
+
 @kernel
 def _write_rows(
     offsets: Counts,
@@ -122,8 +134,9 @@ def _write_rows(
     index: Index,
     tally: Codes,
     row: Codes,
+    held: Codes,
 ) -> None:
-    rows, bits = index.rows, index.bits
+    rows, bits, n_items = index.rows, index.bits, len(index.item_counts)
     at = 1 + offsets[start] + start
     for basket in range(start, end):
         length, rarest = 0, -1
@@ -136,7 +149,10 @@ def _write_rows(
             index.starts[basket] = 0
             continue
         index.starts[basket] = at
-        sort_into(row, length, rows, at)
+        if length * length < 2 * CODE_LANES * n_items:
+            sort_into(row, length, rows, at)
+        else:
+            _sort_long(row, length, held[:n_items], rows[at:])
         bit = ONE << unsigned(basket & 63)
         for place in range(length):
             item = row[place]

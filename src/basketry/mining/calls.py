@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from basketry.errors import TooManyResults, option
 from basketry.forecasting.budget import largest_fitting
-from basketry.forecasting.refusal import refusal
+from basketry.mining.guard import guarded_tree, refusing
 from basketry.mining.summaries import summarise
 from basketry.options.checks import from_keywords
 from basketry.options.mining import ItemsetOptions, RuleOptions, RunOptions
@@ -20,7 +20,6 @@ from basketry.results.itemsets import Itemsets
 from basketry.results.rules import Rules
 from basketry.rules.splitting import RuleRows
 from basketry.runtime.parallel import running
-from basketry.runtime.pieces import Overflow
 from basketry.sets.labelled import LabelledSets
 from basketry.sets.tree import Tree
 
@@ -81,14 +80,14 @@ def settled(plan: Plan) -> Plan:
 def mine_rules(plan: Plan) -> Rules:
     run = Run(plan)
     with refusing(plan):
-        rows = run.splitter.rows(run.splitter.prepare(run.tree()))
+        rows = run.splitter.rows(run.splitter.prepare(guarded_tree(run)))
     return as_rules(run, rows)
 
 
 def mine_itemsets(plan: Plan) -> Itemsets:
     run = Run(plan)
     with refusing(plan):
-        return as_itemsets(run, run.tree())
+        return as_itemsets(run, guarded_tree(run))
 
 
 def as_rules(run: Run, rows: RuleRows) -> Rules:
@@ -111,14 +110,3 @@ def as_itemsets(run: Run, tree: Tree) -> Itemsets:
         summary=summarise(run, len(tree.item if nodes is None else nodes)),
         baskets=baskets,
     )
-
-
-@contextmanager
-def refusing(plan: Plan) -> Iterator[None]:
-    """Turn an overflow into a refusal that says what would fit."""
-    try:
-        yield
-    except Overflow as overflow:
-        found = Overflow(overflow.rows, overflow.of_rules)
-        overflow.__traceback__ = None  # Its frames hold the pieces found so far.
-        raise refusal(plan, found) from None

@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 
-from basketry import bounds
 from basketry.errors import TooManyResults, option, readable
 from basketry.measures import core
 from basketry.mining.calls import as_rules, call
@@ -20,6 +19,7 @@ from basketry.options.mining import TopRuleOptions
 from basketry.planning.plan import Plan, plan
 from basketry.planning.run import Run
 from basketry.results.rules import Rules
+from basketry.rules.splitter import rules_in
 from basketry.rules.splitting import RuleRows
 from basketry.runtime.arrays import Floats
 from basketry.runtime.pieces import Overflow
@@ -52,7 +52,7 @@ def top_rules(baskets: Any, k: int, by: str = "leverage", **options: Any) -> Rul
         rules = as_rules(run, rows)
         left, right = (rules.sets.label_order(side) for side in rows[:2])
         best = np.lexsort((right, left, -rows.baskets, -values))[: checked.k]
-        rules = as_rules(run, RuleRows(*(column[best] for column in rows)))
+        rules = as_rules(run, rows.take(best))
         return replace(rules, summary=summarise(Run(whole), len(best)))
 
 
@@ -85,8 +85,7 @@ def _round(run: Run, k: int, by: str, floor: float | None) -> tuple[RuleRows, Fl
     with closing(run.pieces()) as pieces:
         for tree in pieces:
             sets += len(tree.item)
-            sizes = np.bincount(trees.sizes(tree)[tree.baskets > 0]).tolist()
-            weighed += sum(m * bounds.splits(j, **run.plan.sides) for j, m in enumerate(sizes) if m)
+            weighed += rules_in(trees.sizes(tree)[tree.baskets > 0], splitter.filters)
             if weighed > MOST_WEIGHED and by != "confidence":  # Confidence prunes far harder.
                 raise Overflow(weighed)
             if floor is not None and by != "support":
@@ -96,13 +95,13 @@ def _round(run: Run, k: int, by: str, floor: float | None) -> tuple[RuleRows, Fl
             new = splitter.rows(splitter.prepare(tree))
             left, right = (splitter.sides.tree.baskets[side] for side in new[:2])
             values = np.append(values, core.evaluate([by], new.baskets, left, right, n))
-            rows = RuleRows(*(np.append(*both) for both in zip(rows, new, strict=True)))
+            rows = rows.followed_by(new)
             if len(values) >= k:
                 floor = float(np.partition(values, -k)[-k])
                 places = k - np.count_nonzero(values > floor)
                 count = np.partition(rows.baskets[values == floor], -places)[-places]
                 kept = (values > floor) | ((values == floor) & (rows.baskets >= count))
-                rows, values = RuleRows(*(column[kept] for column in rows)), values[kept]
+                rows, values = rows.take(kept), values[kept]
     return rows, values, sets
 
 

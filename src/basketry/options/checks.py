@@ -13,11 +13,12 @@ T = TypeVar("T")
 
 
 def whole_number(name: str, value: Any, least: int = 1) -> int:
-    if isinstance(value, bool) or not isinstance(value, Real) or value % 1 != 0 or value < least:
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    if not is_number or value % 1 != 0 or value < least:
         raise BasketryError(
             f"{option(name)} must be a whole number of at least {least}, not {value!r}."
         )
-    return math.floor(value)
+    return int(value)
 
 
 def number(name: str, value: Any) -> float:

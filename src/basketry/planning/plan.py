@@ -130,11 +130,13 @@ class Plan:
     @property
     def filters(self) -> Filters:
         most, options = self.largest_size, self.options
+        left, right = (min(limit or most, most) for limit in self.sides.values())
         return Filters(
             len(self.baskets),
             self.watched.roles,
-            self.min_size,
-            *(min(limit or most, most) for limit in self.sides.values()),
+            min(self.min_size, most + 1),
+            max_antecedent=left,
+            max_consequent=right,
             min_confidence=float(getattr(options, "min_confidence", None) or 0),
             min_lift=float(getattr(options, "min_lift", None) or 0),
         )

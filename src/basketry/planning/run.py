@@ -2,6 +2,7 @@
 
 from collections.abc import Generator
 from contextlib import closing
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -61,13 +62,14 @@ class Run:
             fp_growth=self.algorithm == "fpgrowth",
         )
 
-    def tree(self) -> Tree:
+    def tree(self, most_sets: int | None = None) -> Tree:
+        request = replace(self.request, limit=self.limit if most_sets is None else most_sets)
         if self.algorithm == "apriori" and isinstance(self.searcher, LocalSearcher):
             from basketry.miners import apriori
 
-            tree, self.levels = apriori.mine(self.searcher.index_for(self.request), self.request)
+            tree, self.levels = apriori.mine(self.searcher.index_for(request), request)
             return tree
-        return self._of_kind(Tree(*self.searcher.gather(self.request)[:3]))
+        return self._of_kind(Tree(*self.searcher.gather(request)[:3]))
 
     def pieces(self) -> Generator[Tree]:
         """The same tree in pieces of whole roots, by Eclat or FP-Growth."""

@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from basketry.measures.core import confidence, leverage, lift
-from basketry.runtime.arrays import Codes, Counts, signed
+from basketry.runtime.arrays import Codes, Counts, Mask, signed
 from basketry.runtime.intrinsics import stopped
 from basketry.runtime.jit import kernel, step
 from basketry.runtime.parallel import Stop
 from basketry.sets.lookup import ABSENT, EMPTY, Table, child, descend
-from basketry.sets.tree import UNKNOWN, Tree, members
+from basketry.sets.tree import UNKNOWN, Tree, joined, members
 
 #: An item's roles: allowed in the antecedent, allowed in the consequent, one of those asked for.
 LEFT, RIGHT, WANTED = 1, 2, 4
@@ -42,6 +42,12 @@ class RuleRows(NamedTuple):
     antecedent: Codes
     consequent: Codes
     baskets: Counts
+
+    def take(self, rows: Counts | Mask) -> "RuleRows":
+        return RuleRows(self.antecedent[rows], self.consequent[rows], self.baskets[rows])
+
+    def followed_by(self, more: "RuleRows") -> "RuleRows":
+        return RuleRows(*joined([Tree(*self), Tree(*more)]))
 
 
 class Work(NamedTuple):

@@ -7,7 +7,7 @@ import numpy as np
 from basketry.runtime import memory
 from basketry.runtime.arrays import ONE, Codes, Counts, Mask, signed, unsigned
 from basketry.runtime.jit import kernel, step
-from basketry.sets.tree import UNKNOWN, Tree, emit, empty
+from basketry.sets.tree import UNKNOWN, Tree, emit, empty, part
 
 #: The empty set, from which every search starts, and the answer for a set that is not there.
 EMPTY, ABSENT = -1, -2
@@ -44,7 +44,7 @@ class Lookup:
 
     @property
     def tree(self) -> Tree:
-        return Tree(*(column[: len(self)] for column in self.table.tree))
+        return part(self.table.tree, 0, len(self))
 
     @property
     def overflowed(self) -> bool:
@@ -58,8 +58,7 @@ class Lookup:
         bits = (2 * (used + more - self.n_items)).bit_length()
         memory.ensure(_BYTES_PER_NODE << bits >> 1, "Looking up subsets", "Ask for fewer results.")
         tree = empty(self.n_items + (1 << bits >> 1))
-        for column, known in zip(tree, self.tree, strict=True):
-            column[:used] = known
+        tree.item[:used], tree.up[:used], tree.baskets[:used] = self.tree
         slots = np.zeros((1 << bits, 3), np.uint32)
         table = Table(tree, slots, 64 - bits, np.array([self.n_items], np.int64))
         if used > self.n_items:
@@ -89,7 +88,8 @@ def child(table: Table, parent: int, item: int, add: bool) -> int:
     slot = (unsigned(parent << 32 | item) * _GOLDEN) >> unsigned(table.shift)
     while slots[slot, _NODE] != 0:
         if slots[slot, _PARENT] == parent and slots[slot, _ITEM] == item:
-            return signed(slots[slot, _NODE])
+            found: int = signed(slots[slot, _NODE])
+            return found
         slot = (slot + ONE) & unsigned(len(slots) - 1)
     if not add:
         return ABSENT
