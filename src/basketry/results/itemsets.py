@@ -8,10 +8,14 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 import polars as pl
 
+from basketry.errors import BasketryError
+from basketry.measures.formulas.itemsets import SetCounts
+from basketry.measures.registry import ITEMSET_MEASURES
 from basketry.results import rebuilding
 from basketry.results.mined import Mined
 from basketry.results.summary import Summary
 from basketry.runtime.arrays import Codes, Counts
+from basketry.sets import tree as trees
 
 if TYPE_CHECKING:
     from basketry.results.rules import Rules
@@ -48,7 +52,7 @@ class Itemsets(Mined):
 
     @property
     def names(self) -> list[str]:
-        return list(dict.fromkeys([*self.columns, "size"]))
+        return list(dict.fromkeys([*self.columns, "size", *ITEMSET_MEASURES]))
 
     @property
     def item_columns(self) -> list[str]:
@@ -72,7 +76,29 @@ class Itemsets(Mined):
             columns.append(pl.Series("support", counts / self.summary["baskets"]))
         if "size" in names:
             columns.append(pl.Series("size", self._per_row(self.sets.sizes, "items"), pl.Int64))
+        if wanted := [name for name in names if name in ITEMSET_MEASURES]:
+            of_sets = SetCounts(counts, *self._rarest_and_commonest())
+            columns += (pl.Series(name, ITEMSET_MEASURES[name].compute(of_sets)) for name in wanted)
         return columns
+
+    def _rarest_and_commonest(self) -> tuple[Counts, Counts]:
+        """The counts of those two items of each set."""
+        tree = self.sets.tree
+        if self.baskets is not None:
+            counts = self.baskets.item_counts[self.sets.codes]
+        else:
+            counts = np.full(len(self.sets.codes), trees.UNKNOWN, np.int64)
+            counts[tree.item[tree.up == 0]] = tree.baskets[tree.up == 0]
+        distinct, places = np.unique(counts, return_inverse=True)
+        rising = places.astype(np.uint32)[tree.item]
+        lowest = ~self._per_row(trees.largest_on_path(tree, ~rising), "items")
+        highest = self._per_row(trees.largest_on_path(tree, rising), "items")
+        if (distinct[lowest] == trees.UNKNOWN).any():
+            raise BasketryError(
+                "This measure needs the count of each item alone, which was not saved with these "
+                "sets. Mine them again, and add the measure before saving."
+            )
+        return distinct[lowest], distinct[highest]
 
     def _taken(self, rows: Counts) -> Self:
         nodes = rows.astype(np.uint32) if self.nodes is None else self.nodes.take(rows)

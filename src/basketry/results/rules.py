@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 import polars as pl
 
-from basketry.measures import core
+from basketry.measures import core, registry
 from basketry.results import rebuilding
 from basketry.results.mined import Mined, measure_column
 from basketry.results.summary import Summary
@@ -58,7 +58,7 @@ class Rules(Mined):
 
     @property
     def names(self) -> list[str]:
-        return list(dict.fromkeys([*self.columns, *SIZES]))
+        return list(dict.fromkeys([*self.columns, *SIZES, *registry.RULE_MEASURES]))
 
     @property
     def item_columns(self) -> list[str]:
@@ -73,8 +73,13 @@ class Rules(Mined):
         columns = [
             pl.Series(*each) for each in zip(COUNTS, (self.counts, left, right), strict=True)
         ]
-        wanted = [name for name in names if name in core.NAMES]
-        columns += map(measure_column, wanted, core.evaluate(wanted, self.counts, left, right, n))
+        usual = [name for name in names if name in core.NAMES]
+        others = [name for name in names if name in registry.RULE_MEASURES and name not in usual]
+        for wanted, evaluate in (usual, core.evaluate), (others, registry.evaluate):
+            if wanted:
+                columns += map(
+                    measure_column, wanted, evaluate(wanted, self.counts, left, right, n)
+                )
         if not set(names).isdisjoint(SIZES):
             a, c = (self._per_row(self.sets.sizes, side).astype(np.int64) for side in SIDES)
             columns += map(pl.Series, SIZES, (a + c, a, c))

@@ -1,0 +1,1 @@
+"""Each measure as one formula, with what the docs say of it."""
