@@ -6,6 +6,7 @@ from pathlib import Path
 import altair as alt
 
 from basketry.errors import BasketryError, require
+from basketry.output.files import whole_file
 
 
 def image(chart: alt.TopLevelMixin, format: str = "png", scale: float = 2) -> bytes:
@@ -21,5 +22,7 @@ def image(chart: alt.TopLevelMixin, format: str = "png", scale: float = 2) -> by
 def save(chart: alt.TopLevelMixin, path: str | os.PathLike[str], scale: float = 2) -> Path:
     """Write the chart as PNG or SVG, by the extension of ``path``."""
     path = Path(path)
-    path.write_bytes(image(chart, path.suffix.lower().removeprefix("."), scale))
+    content = image(chart, path.suffix.lower().removeprefix("."), scale)
+    with whole_file(path) as file:
+        file.write(content)
     return path

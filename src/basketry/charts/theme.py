@@ -1,6 +1,7 @@
 """One look for every chart. The colours stay distinct under each common colour blindness."""
 
 from collections.abc import Sequence
+from textwrap import wrap
 from typing import Any, TypeVar
 
 import altair as alt
@@ -40,6 +41,7 @@ CONFIG: dict[str, Any] = {
         **_TEXT,
         "titleFontWeight": "normal",
         "titlePadding": 8,
+        "maxExtent": 500,
         "domainColor": PALE,
         "tickColor": PALE,
         "gridColor": GRID,
@@ -59,5 +61,5 @@ def styled(chart: AnyChart, title: str, notes: Sequence[str] = ()) -> AnyChart:
 
     The look is set on the chart itself, so the user's own Altair theme is left alone.
     """
-    heading = alt.Title(title, subtitle=list(notes)) if notes else alt.Title(title)
+    heading = alt.Title(title, subtitle=[line for note in notes for line in wrap(note, 100)])
     return chart.properties(title=heading).configure(**CONFIG)
