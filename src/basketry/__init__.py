@@ -9,10 +9,15 @@ from basketry.errors import BasketryError, TooManyResults
 if TYPE_CHECKING:
     from basketry.baskets import Baskets
     from basketry.forecasting.result import Forecast
+    from basketry.hierarchies.across import across_levels
+    from basketry.insights.bundles import bundles
+    from basketry.insights.compare import compare
+    from basketry.insights.shortlist import shortlist
     from basketry.mining.calls import itemsets, mine
     from basketry.mining.forecasts import forecast
     from basketry.mining.top import top_rules
     from basketry.output import load
+    from basketry.output.streaming import write_itemsets, write_rules
     from basketry.reading import read
     from basketry.results.itemsets import Itemsets
     from basketry.results.rules import Rules
@@ -25,12 +30,18 @@ _HOMES = {
     "Forecast": "forecasting.result",
     "Itemsets": "results.itemsets",
     "Rules": "results.rules",
+    "across_levels": "hierarchies.across",
+    "bundles": "insights.bundles",
+    "compare": "insights.compare",
+    "shortlist": "insights.shortlist",
     "forecast": "mining.forecasts",
     "itemsets": "mining.calls",
     "load": "output",
     "mine": "mining.calls",
     "read": "reading",
     "top_rules": "mining.top",
+    "write_itemsets": "output.streaming",
+    "write_rules": "output.streaming",
 }
 
 __all__ = [
@@ -40,13 +51,19 @@ __all__ = [
     "Itemsets",
     "Rules",
     "TooManyResults",
+    "across_levels",
     "bounds",
+    "bundles",
+    "compare",
     "forecast",
     "itemsets",
     "load",
     "mine",
     "read",
+    "shortlist",
     "top_rules",
+    "write_itemsets",
+    "write_rules",
 ]
 
 

@@ -13,14 +13,15 @@ baskets of like size, as in the Mantel-Haenszel test, within two limits:
 from statistics import NormalDist
 from typing import NamedTuple
 
+import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
 from basketry.baskets import Baskets
-from basketry.measures.size_model import Profiles, SizeModel
+from basketry.measures.size_model import Profiles, SizeModel, Spread
 from basketry.measures.tails import log_tail
-from basketry.runtime.arrays import Codes, Counts, Floats
-from basketry.runtime.jit import kernel
+from basketry.runtime.arrays import Codes, Counts, Floats, offsets_of, unsigned
+from basketry.runtime.jit import FLAGS, kernel, step
 from basketry.runtime.parallel import over_blocks
 
 LEEWAY = 1.5
@@ -58,7 +59,11 @@ def between(
     together: ArrayLike,
     level: float = 1.0,
 ) -> Tested:
-    """Test links between rows of ``sides``. A p-value far above ``level`` may be given as 1."""
+    """Test links between rows of ``sides``.
+
+    A link that is far from passing ``level`` may be given a p-value of 1 and too low an expected
+    count, which saves most of the work.
+    """
     lefts, rights = (np.ascontiguousarray(side, np.uint32) for side in (left, right))
     counts = np.ascontiguousarray(together, np.int64)
     expected, log_p = np.empty(len(counts)), np.empty(len(counts))
@@ -80,11 +85,12 @@ def between(
 def weakest_links(model: SizeModel, sets: Codes, together: ArrayLike) -> Tested:
     """Test sets of one size, a row each: every item must be linked to the rest of its set."""
     n, size = sets.shape
-    rests = np.stack([np.delete(sets, place, axis=1) for place in range(size)])
-    offsets = np.concatenate([np.arange(n * size), n * size + np.arange(n * size + 1) * (size - 1)])
-    sides = model.profiles(offsets, np.concatenate([sets.T.ravel(), rests.ravel()]))
-    alone = np.arange(n * size)
-    tested = between(model, sides, alone, alone + n * size, np.tile(together, size))
+    items, item_of = np.unique(sets.T.ravel(), return_inverse=True)
+    rests = np.concatenate([np.delete(sets, place, axis=1) for place in range(size)])
+    rests, rest_of = np.unique(rests, axis=0, return_inverse=True)
+    offsets = offsets_of(np.repeat([1, size - 1], [len(items), len(rests)]))
+    sides = model.profiles(offsets, np.concatenate([items, rests.ravel()]))
+    tested = between(model, sides, item_of, len(items) + rest_of, np.tile(together, size))
     return Tested(*(column.reshape(size, n).max(axis=0) for column in tested))
 
 
@@ -111,17 +117,29 @@ def _test(
     for row in range(len(together)):
         i, j, both = left[row], right[row], together[row]
         a, b = float(sides.counts[i]), float(sides.counts[j])
-        observed = modelled = 0.0
-        for group in range(groups.first[sides.sizes[i] + sides.sizes[j]], len(weights)):
-            at = np.uint64(group)
-            observed += weights[at] * sides.observed[i, at] * sides.observed[j, at]
-            modelled += weights[at] * sides.modelled[i, at] * sides.modelled[j, at]
-        expected = min(max(a * b / n, min(observed, LEEWAY * modelled)), a, b)
+        expected = a * b / n
+        if not least or _may_pass(both, a, b, n, expected, least):
+            first = groups.first[sides.sizes[i] + sides.sizes[j]]
+            observed = _overlap(sides.observed, i, j, weights, first)
+            modelled = _overlap(sides.modelled, i, j, weights, first)
+            expected = min(max(expected, min(observed, LEEWAY * modelled)), a, b)
         out.expected[row], out.log_p[row] = expected, 0.0
-        excess = both - expected
-        if excess > 0.5:
-            spread = 1 / expected + 1 / (a - expected) + 1 / (b - expected)
-            spread += 1 / (n - a - b + expected)
-            if excess * excess * spread >= least:
-                cells[0], cells[1], cells[2], cells[3] = both, n - a - b + both, a - both, b - both
-                out.log_p[row] = log_tail(cells, excess)
+        if _may_pass(both, a, b, n, expected, least):
+            cells[0], cells[1], cells[2], cells[3] = both, n - a - b + both, a - both, b - both
+            out.log_p[row] = log_tail(cells, both - expected)
+
+
+@step
+def _may_pass(both: int, a: float, b: float, n: int, expected: float, least: float) -> bool:
+    """Whether the count is above expected, with a chi-squared of at least ``least``."""
+    spread = 1 / expected + 1 / (a - expected) + 1 / (b - expected) + 1 / (n - a - b + expected)
+    return both - expected > 0.5 and (both - expected) ** 2 * spread >= least
+
+
+@numba.njit(fastmath={"reassoc"}, **FLAGS)  # type: ignore[untyped-decorator]
+def _overlap(spread: Spread, i: int, j: int, weights: Floats, first: int) -> float:
+    """The baskets that two rows share by chance. Free to add in any order, it vectorises."""
+    total = 0.0
+    for group in range(unsigned(first), unsigned(len(weights))):
+        total += weights[group] * spread[i, group] * spread[j, group]
+    return total

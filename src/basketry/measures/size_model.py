@@ -12,7 +12,7 @@ from basketry.runtime import memory
 from basketry.runtime.arrays import Codes, Counts, Floats, offsets_of
 from basketry.runtime.jit import kernel
 from basketry.sets.lookup import Lookup
-from basketry.sets.tree import UNKNOWN
+from basketry.sets.tree import UNKNOWN, Tree
 
 Spread = NDArray[np.float32]
 
@@ -92,14 +92,9 @@ class SizeModel:
         from basketry.miners.counting import fill_counts
 
         baskets, sizes = self.baskets, np.diff(offsets)
-        used = np.flatnonzero(np.bincount(codes))
-        used = used[np.argsort(-baskets.item_counts[used], kind="stable")]
+        used, tree, nodes = uncounted(baskets, offsets, codes)
         ranks = np.full(baskets.n_items, -1, np.int32)
         ranks[used] = np.arange(len(used))
-        keys = np.sort(np.repeat(np.arange(len(sizes)) << 32, sizes) | ranks[codes])
-        lookup = Lookup(baskets.item_counts[used])
-        nodes = lookup.add_lists(offsets, keys.astype(np.uint32))
-        tree = lookup.tree
 
         order = np.argsort(self.group_of, kind="stable")
         starts = offsets_of(baskets.sizes[order])
@@ -117,6 +112,18 @@ class SizeModel:
             fill_counts(part, tree)
             found[group] = tree.baskets[nodes]
         return found
+
+
+def uncounted(baskets: Baskets, offsets: Counts, codes: Codes) -> tuple[Codes, Tree, Codes]:
+    """Sets in the form that the miners count: the code of each rank, a tree and each set's node."""
+    used = np.flatnonzero(np.bincount(codes)).astype(np.uint32)
+    used = used[np.argsort(-baskets.item_counts[used], kind="stable")]
+    ranks = np.zeros(baskets.n_items, np.int64)
+    ranks[used] = np.arange(len(used))
+    keys = np.sort(np.repeat(np.arange(len(offsets) - 1) << 32, np.diff(offsets)) | ranks[codes])
+    lookup = Lookup(baskets.item_counts[used])
+    nodes = lookup.add_lists(offsets, keys.astype(np.uint32))
+    return used, lookup.tree, nodes
 
 
 def _chances(sizes: Counts, of_size: Counts, counts: Counts, of_count: Counts) -> Floats:

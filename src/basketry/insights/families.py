@@ -1,0 +1,98 @@
+"""Families: items whose strongest links are to each other, such as one product in many colours."""
+
+import re
+from collections import Counter
+
+import numpy as np
+import polars as pl
+
+from basketry.baskets import Baskets
+from basketry.runtime.arrays import Counts, Floats
+
+#: Two groups join if their items' closeness, on average over all pairs, is at least this.
+_CLOSE = 0.25
+#: Weaker links count as none. They are most of the links, and change little.
+_FAINT = 0.1
+_SHORTEST_NAME, _LONGEST_NAME = 6, 48
+_WORD = re.compile(r"[^\W\d_][\w'-]*")
+_FILLERS = frozenset({"a", "and", "for", "in", "of", "the", "with"})
+
+
+def families(baskets: Baskets, links: pl.DataFrame) -> Counts:
+    """For each item, a code that it shares with the rest of its family.
+
+    This is average-linkage clustering. All groups that are each other's nearest join at once,
+    which gives the same families as joining the nearest two at a time.
+    """
+    n = baskets.n_items
+    a, b = (links[end].to_numpy().astype(np.int64) for end in "ab")
+    weights = _closeness(baskets, a, b, links)
+    a, b, weights = (column[weights >= _FAINT] for column in (a, b, weights))
+    family = np.arange(n)
+    while len(a):
+        sizes = np.bincount(family, minlength=n)
+        average = weights / (sizes[a] * sizes[b])
+        best = _largest(n, a, b, average)
+        mutual = np.flatnonzero((average >= _CLOSE) & (average == best[a]) & (average == best[b]))
+        if not len(mutual):
+            break
+        # Of equally close links that share a group, one joins in this round.
+        keys = a[mutual] * n + b[mutual] + 1.0
+        last = _largest(n, a[mutual], b[mutual], keys)
+        mutual = mutual[(keys == last[a[mutual]]) & (keys == last[b[mutual]])]
+        joined = np.arange(n)
+        joined[b[mutual]] = a[mutual]
+        family, a, b = joined[family], joined[a], joined[b]
+        # A group that is close to none cannot come closer to any by their joining.
+        kept = (a != b) & (best[a] >= _CLOSE) & (best[b] >= _CLOSE)
+        pairs, same = np.unique(
+            (np.minimum(a, b) * n + np.maximum(a, b))[kept], return_inverse=True
+        )
+        (a, b), weights = np.divmod(pairs, n), np.bincount(same, weights[kept])
+    return family
+
+
+def names(baskets: Baskets, family: Counts, wanted: Counts) -> dict[int, str]:
+    """A name for each of these families, no two alike."""
+    members = pl.DataFrame({"family": family, "label": baskets.labels.cast(pl.String)})
+    members = members[np.argsort(-baskets.item_counts, kind="stable")]
+    members = members.filter(pl.col("family").is_in(pl.Series(wanted).implode()))
+    named: dict[str, int] = {}
+    for code, labels in members.group_by("family", maintain_order=True).agg("label").iter_rows():
+        plain = labels[0] if len(labels) == 1 else f"{labels[0]} and {len(labels) - 1:,} more"
+        name = ", ".join(labels)
+        if len(name) > _LONGEST_NAME:
+            shared = _shared_words(labels)
+            name = f"{shared} ({len(labels):,} items)" if len(shared) >= _SHORTEST_NAME else plain
+        named[plain if name in named else name] = code
+    return {code: name for name, code in named.items()}
+
+
+def _closeness(baskets: Baskets, a: Counts, b: Counts, links: pl.DataFrame) -> Floats:
+    """Each link's strength beside its items' strongest: 1 if it is the strongest of both.
+
+    Strength is the excess as a share of the most that it could be. Shops differ tenfold in that,
+    so no fixed limit on it would suit them all.
+    """
+    expected, counts = links["expected"].to_numpy(), baskets.item_counts
+    strength = links["excess"].to_numpy() / np.sqrt((counts[a] - expected) * (counts[b] - expected))
+    best = _largest(baskets.n_items, a, b, strength)
+    return np.asarray(strength / np.maximum(best[a], best[b]))
+
+
+def _largest(n: int, a: Counts, b: Counts, values: Floats) -> Floats:
+    """The largest value among the links of each item."""
+    largest = np.zeros(n)
+    np.maximum.at(largest, a, values)
+    np.maximum.at(largest, b, values)
+    return largest
+
+
+def _shared_words(labels: list[str]) -> str:
+    """The words that over half of the labels have, in the order and spelling of one of them."""
+    words = [list(dict.fromkeys(_WORD.findall(label))) for label in labels]
+    seen = Counter(word.casefold() for each in words for word in each)
+    common = {word for word, times in seen.items() if times > max(1, len(labels) / 2)}
+    kept = max(([word for word in each if word.casefold() in common] for each in words), key=len)
+    telling = [at for at, word in enumerate(kept) if word.casefold() not in _FILLERS]
+    return " ".join(kept[telling[0] : telling[-1] + 1]) if telling else ""
