@@ -13,7 +13,7 @@ from basketry.errors import BasketryError
 from basketry.options.output import OutputOptions
 from basketry.output import files
 from basketry.output.headline import headline
-from basketry.output.writing import checked_target, write
+from basketry.output.writing import check_length, checked_target, write
 from basketry.wording import amount, harmless
 
 if TYPE_CHECKING:
@@ -41,6 +41,10 @@ class Destination:
         if self.path:
             files.refuse_inputs(self.path, ("/dev/stdin" if i == "-" else i for i in inputs))
 
+    def refuse_if_too_long(self, result: "Result") -> None:
+        if self.path:
+            check_length(result, self.path)
+
     def say(self, *lines: str) -> None:
         if not self.options.quiet:
             messages.say(*lines)
@@ -48,9 +52,10 @@ class Destination:
     def emit(
         self,
         result: "Result",
-        above: Sequence[str] = (),
-        columns: Sequence[str] = (),
-        always: Collection[str] = (),
+        above: Sequence[str],
+        columns: Sequence[str],
+        always: Collection[str],
+        first: "Result | None",
     ) -> None:
         from basketry.output import terminal, text
 
@@ -66,7 +71,8 @@ class Destination:
             for line in map(harmless, above):  # A broken line of flags could not be pasted.
                 lines += terminal.wrapped(line, None if " --" in line else room)
             lines += [""] * bool(lines)
-            lines += terminal.table(result, self.options.rows, room, columns, always)
+            first = result.head(self.options.rows) if first is None else first
+            lines += terminal.table(first, len(result), room, columns, always)
             show("\n".join(lines) + "\n")
         else:
             writer = text.write_csv if self.options.format == "csv" else text.write_json

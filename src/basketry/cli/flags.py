@@ -16,6 +16,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
 
 from basketry.errors import BasketryError, flag
+from basketry.options.reading import ReadOptions
 
 
 class Flag(NamedTuple):
@@ -91,8 +92,12 @@ def flags_of(kind: type, taken: Sequence[str] = ()) -> list[Flag]:
     for field in dataclasses.fields(kind):
         owner = next(base for base in kind.__mro__ if field.name in inspect.get_annotations(base))
         names = [flag(field.name), *field.metadata.get("aliases", ())]
-        if field.name in taken:
+        if len(field.name) == 1:
+            names = list(dict.fromkeys([*names, f"-{field.name}"]))
+        if names[0] in taken:
             names = [f"{names[0]}-column"]
+        elif kind is ReadOptions and field.name in ("basket", "item"):
+            names.append(f"{names[0]}-column")  # So that one spelling works in every command.
         flags.append(Flag(owner, field, tuple(names), tuple(_leaves(hints[field.name]))))
     return flags
 

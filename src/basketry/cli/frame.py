@@ -65,14 +65,14 @@ class Command:
     @cached_property
     def flags(self) -> dict[type, list[Flag]]:
         flags = {kind: flags_of(kind) for kind in self.kinds}
-        taken = [each.field.name for own in flags.values() for each in own]
+        taken = [name for own in flags.values() for each in own for name in each.names]
         if self.emits:
             flags[OutputOptions] = flags_of(OutputOptions)
-        if self.reads and "hierarchy" not in taken:
+        if self.reads and "--hierarchy" not in taken:
             flags[LevelOptions] = flags_of(LevelOptions)
         if self.reads:
-            flags[ReadOptions] = [_with_alias(each) for each in flags_of(ReadOptions, taken)]
-        if "threads" not in taken:
+            flags[ReadOptions] = flags_of(ReadOptions, taken)
+        if "--threads" not in taken:
             flags[RunOptions] = flags_of(RunOptions)
         return flags
 
@@ -151,8 +151,3 @@ class _Parser(argparse.ArgumentParser):
         elif found := re.match(r"argument (--[\w-]+)\S*: ignored explicit argument", message):
             message = f"{found[1]} is a switch, and takes no value."
         raise BasketryError(f"{message}\nFor help, run: {self.prog} --help")
-
-
-def _with_alias(each: Flag) -> Flag:
-    """``--item-column`` works in every command, since some need ``--item`` for a product."""
-    return each._replace(names=("--item", "--item-column")) if each.names == ("--item",) else each

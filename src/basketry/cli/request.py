@@ -15,6 +15,7 @@ from basketry.options.hierarchies import LevelOptions
 from basketry.options.mining import RunOptions
 from basketry.options.output import OutputOptions
 from basketry.options.reading import ReadOptions
+from basketry.output import load
 from basketry.wording import amount
 
 if TYPE_CHECKING:
@@ -54,6 +55,10 @@ class Request:
         self.destination.protect(*files)
         self._work = ExitStack()
 
+    @property
+    def flag_names(self) -> list[str]:
+        return [each.names[0] for own in self._flags.values() for each in own]
+
     def given(self, kind: type) -> dict[str, Any]:
         """The options of this dataclass that were typed, as keywords for the Python call."""
         return dict(self._given.get(kind, {}))
@@ -84,6 +89,12 @@ class Request:
             self.say(f"Read {sizes}.", *(f"  {line}" for line in baskets.audit.lines()))
         return baskets
 
+    def saved(self) -> "Result":
+        """The result in the first file."""
+        if not self.files:
+            raise BasketryError("Name a saved result. To save one, use -o FILE.parquet.")
+        return load(self.files[0])
+
     def say(self, *lines: str) -> None:
         """Print on standard error."""
         self.destination.say(*lines)
@@ -95,16 +106,18 @@ class Request:
         above: Sequence[str] = (),
         columns: Sequence[str] = (),
         always: Collection[str] = (),
+        first: "Result | None" = None,
     ) -> None:
         """Send a result where ``--format`` and ``-o`` say.
 
         A table has the lines ``above`` it, and as many ``columns`` as fit, which are given most
-        important first. The columns in ``always`` are shown regardless.
+        important first. The columns in ``always`` are shown regardless. It shows the rows
+        ``first`` in place of the result's own first rows.
         """
         self._work.close()
         on_screen = self.destination.path is None and sys.stdout and sys.stdout.isatty()
         with self.working(quiet=bool(on_screen)):  # A bar would be drawn over the rows.
-            self.destination.emit(result, above, columns, always)
+            self.destination.emit(result, above, columns, always, first)
 
     def working(self, *, quiet: bool = False) -> ExitStack:
         """Take the threads, and show progress, until the block ends or a result is emitted."""

@@ -7,16 +7,16 @@ import polars as pl
 
 Style = Literal["text", "whole", "percent", "scientific", "decimal", "other"]
 
-_PERCENT = re.compile(
-    r"(support|confidence)(_(low|high|lower|upper|a|b))?|(.*_)?(share|rate)(_.*)?"
-)
+_PERCENT = re.compile(r"(support|confidence)(_(low|high|a|b))?|(.*_)?(share|rate)(_.*)?")
 _SCIENTIFIC = re.compile(r"p|p_.*")
 #: Integers in these columns are names, so they take no separators.
-_NAMES = ("item", "basket")
+_NAMES = re.compile(r"item|basket|(.*[\W_])?(id|no|number|code|year)", re.IGNORECASE)
 
 
 def style_of(name: str, dtype: pl.DataType) -> Style:
-    if dtype in (pl.String, pl.Categorical, pl.Enum) or dtype.is_nested() or name in _NAMES:
+    if dtype in (pl.String, pl.Categorical, pl.Enum) or dtype.is_nested():
+        return "text"
+    if dtype.is_numeric() and _NAMES.fullmatch(name):
         return "text"
     if dtype.is_integer():
         return "whole"
@@ -35,7 +35,18 @@ def decimals(values: pl.Series) -> int:
     return next((places for places in range(1, 8) if typical >= 10 ** (2 - places)), 8)
 
 
-def listed(labels: list[object]) -> str:
-    """Items for reading. A label that holds a comma is quoted, so that it reads as one."""
-    texts = (str(label) for label in labels)
-    return ", ".join(f'"{text}"' if "," in text else text for text in texts)
+def as_text(column: pl.Series, separator: str = ", ") -> pl.Series:
+    """Each cell as text. In a list, a label that could be taken for two is put in quotes."""
+    if not isinstance(column.dtype, pl.List):
+        return column.cast(pl.String)
+    lists = column.cast(pl.List(pl.String))
+    unclear = rf'[{separator.strip()}\r\n]|^"|^$'
+    if _any_matches(lists.explode(), unclear):
+        label = pl.element()
+        quoted = '"' + label.str.replace_all('"', '""', literal=True) + '"'
+        lists = lists.list.eval(pl.when(label.str.contains(unclear)).then(quoted).otherwise(label))
+    return lists.list.join(separator)
+
+
+def _any_matches(labels: pl.Series, pattern: str) -> bool:
+    return bool(labels.unique().str.contains(pattern).any())

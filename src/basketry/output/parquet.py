@@ -30,6 +30,15 @@ from basketry.results.table import Table
 FORMAT_VERSION = 1
 KEY = "basketry"
 
+_FIELDS: dict[str, Any] = {
+    "format_version": int,
+    "noun": str,
+    "mined": bool,
+    "rows": int,
+    "summary": dict,
+    "audit": dict | None,
+    "fingerprint": str | None,
+}
 _MINED = "rules", "itemsets"
 _SAVE_AGAIN = "Save the result as .parquet, and open that file."
 
@@ -39,7 +48,7 @@ def write_parquet(result: Result, file: BinaryIO) -> None:
     about["mined"] = not isinstance(result, Table)
     if result.saved and result.baskets is None:
         about |= {"audit": result.saved.audit, "fingerprint": result.saved.fingerprint}
-    write_frames(slices.frames(result), file, lambda: about)
+    write_frames(slices.rendered(result, lambda frame, _: frame), file, lambda: about)
 
 
 def describe(noun: str, summary: Mapping[str, Any], baskets: Source | None) -> dict[str, Any]:
@@ -81,7 +90,7 @@ def write_frames(
         return {} if failures else {KEY: to_json({**about(), "rows": rows})}
 
     register_io_source(source, schema=first.schema).sink_parquet(
-        file, metadata=metadata, compression_level=1, row_group_size=slices.ROWS
+        file, metadata=metadata, compression_level=1, row_group_size=1 << 17
     )
     if failures:
         raise failures[0]
@@ -90,46 +99,40 @@ def write_frames(
 def read_parquet(path: AnyPath) -> Result:
     if not isinstance(path, str | os.PathLike):
         raise BasketryError(f"Give the path of a saved result, not {type(path).__name__}.")
-    name, target = repr(os.fspath(path)), Path(path).expanduser()
+    name, target = repr(os.fspath(path)), Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111
     try:
         with target.open("rb") as file:
             if file.read(4) != b"PAR1":
                 raise BasketryError(f"{name} is not a Parquet file. {_SAVE_AGAIN}")
-            about = _about(pl.read_parquet_metadata(file), name)
-            frame = pl.read_parquet(file)
-        result = _rebuilt(frame, about, name)
-        saved = Saved(
-            target.resolve(), about["format_version"], about["audit"], about["fingerprint"]
-        )
-    except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
-        raise BasketryError(f"{name} cannot be opened: {error.strerror}. Check the path.") from None
-    except (
-        pl.exceptions.PolarsError,
-        pl.exceptions.PanicException,
-        OSError,
-        LookupError,
-        TypeError,
-        ValueError,
-    ):
+            content = b"PAR1" + file.read()
+        about = _about(pl.read_parquet_metadata(content), name)
+        frame = pl.read_parquet(content)
+    except (OSError, ValueError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+        if reason := getattr(error, "strerror", None):
+            raise BasketryError(f"{name} cannot be opened: {reason}. Check the path.") from None
         raise BasketryError(
             f"{name} is damaged or cut short. Copy it again, or save the result again."
         ) from None
-    return dataclasses.replace(result, saved=saved)
+    saved = Saved(target, about["format_version"], about["audit"], about["fingerprint"])
+    return dataclasses.replace(_rebuilt(frame, about, name), saved=saved)
 
 
 def _about(metadata: Mapping[str, str], name: str) -> dict[str, Any]:
     if KEY not in metadata:
         raise BasketryError(
-            f"{name} is not a result that basketry saved. If it holds orders, mine it first. "
-            + _SAVE_AGAIN
+            f"{name} is not a result that basketry saved. If it holds orders, mine them, and save "
+            "that result as .parquet."
         )
-    about = dict(json.loads(metadata[KEY]))
-    if about["format_version"] > FORMAT_VERSION:
+    about = json.loads(metadata[KEY])
+    version = about.get("format_version") if isinstance(about, dict) else None
+    if isinstance(version, int) and version > FORMAT_VERSION:
         raise BasketryError(
-            f"{name} has format version {about['format_version']}, and this release opens up to "
-            f"version {FORMAT_VERSION}. Upgrade basketry."
+            f"{name} has format version {version}, and this release opens up to version "
+            f"{FORMAT_VERSION}. Upgrade basketry."
         )
-    return about
+    if not version or not all(isinstance(about.get(k, ...), kind) for k, kind in _FIELDS.items()):
+        raise ValueError(about)
+    return dict(about)
 
 
 def _rebuilt(frame: pl.DataFrame, about: Mapping[str, Any], name: str) -> Result:

@@ -1,25 +1,27 @@
 """A result as frames of bounded size, so that no writer holds the labels of all its rows."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, TypeVar
 
-import numpy as np
 import polars as pl
 
-from basketry.runtime import progress
+from basketry.runtime.parallel import stream
 
 if TYPE_CHECKING:
     from basketry.results.base import Result
 
-ROWS = 1 << 17
+T = TypeVar("T")
+
+ROWS = 1 << 15
 
 
-def frames(result: "Result", rows: int = ROWS) -> Iterator[pl.DataFrame]:
-    """The rows in order. An empty result gives one empty frame, which has the columns."""
-    total = len(result)
-    if total <= rows:
-        yield result.to_polars()
-        return
-    for start in range(0, total, rows):
-        progress.report("Writing", start / total)
-        yield result.take(np.arange(start, min(start + rows, total))).to_polars()
+def rendered(result: "Result", render: Callable[[pl.DataFrame, int], T]) -> Iterator[T]:
+    """``render(frame, its first row)`` for each slice in order, made ahead on other threads.
+
+    An empty result has one empty slice, which has the columns.
+    """
+
+    def work(start: int, _stop: object) -> T:
+        return render(result.take(slice(start, start + ROWS)).to_polars(), start)
+
+    return stream(work, range(0, max(len(result), 1), ROWS), "Writing")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import polars as pl
 from rich.cells import cell_len, chop_cells
 
-from basketry.output.columns import decimals, listed, style_of
+from basketry.output.columns import as_text, decimals, style_of
 from basketry.wording import amount, harmless
 
 if TYPE_CHECKING:
@@ -30,17 +30,18 @@ class _Column(NamedTuple):
 
 def table(
     result: "Result",
-    rows: int,
+    total: int,
     room: int | None = None,
     columns: Sequence[str] = (),
     always: Collection[str] = (),
 ) -> list[str]:
-    """The lines of the first rows, then a note on whatever is left out. No value is ever cut.
+    """The lines of some rows out of a ``total``, then a note on whatever is left out.
 
     ``columns`` are those to show, most important first. To fit in ``room`` characters, the last
-    of them make way, unless they hold items or are in ``always``, and then text wraps.
+    of them make way, unless they hold items or are in ``always``, and then text wraps. No value is
+    ever cut.
     """
-    frame = result.head(rows).to_polars()
+    frame = result.to_polars()
     wanted = [
         name for name in dict.fromkeys([*(columns or frame.columns), *always]) if name in frame
     ]
@@ -50,10 +51,10 @@ def table(
         if room and needed > room and column.name not in (*result.item_columns, *always):
             shown.remove(column)
     shown.sort(key=lambda column: frame.get_column_index(column.name))
-    parts = [f"the first {rows:,} of {amount(len(result), result.noun)}"] * (len(result) > rows)
+    parts = [f"the first {len(frame):,} of {amount(total, result.noun)}"] * (total > len(frame))
     parts += [f"{len(shown)} of {frame.width} columns"] * (len(shown) < frame.width)
     lines = list(_lines(shown, _widths(shown, room)))
-    if parts and len(result):
+    if parts and total:
         note = f"Showing {' and '.join(parts)}. For all, use --format csv or -o FILE."
         lines += wrapped(note, room)
     return lines
@@ -109,7 +110,8 @@ def _column(series: pl.Series) -> _Column:
         pattern = f".{decimals(series * 100)}%"
     elif style == "decimal":
         pattern = f",.{decimals(series)}f"
-    cells = [harmless(series.name), *(_cell(value, pattern) for value in series.to_list())]
+    values = as_text(series) if style == "text" else series
+    cells = [harmless(series.name), *(_cell(value, pattern) for value in values.to_list())]
     return _Column(series.name, style == "text", cells, max(map(cell_len, cells)))
 
 
@@ -118,8 +120,6 @@ def _cell(value: Any, pattern: str) -> str:
         return ""
     if isinstance(value, bool):
         return "yes" if value else "no"
-    if isinstance(value, list):
-        return harmless(listed(value))
     if isinstance(value, float) and not abs(value) < 1e15:
         return f"{value:.2e}" if math.isfinite(value) else str(value)
     return harmless(format(value, pattern))

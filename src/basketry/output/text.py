@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 import polars as pl
 
-from basketry.output.slices import frames
+from basketry.output import slices
+from basketry.output.columns import as_text
 
 if TYPE_CHECKING:
     from basketry.results.base import Result
@@ -17,27 +18,18 @@ SEPARATOR = "|"
 #: Apostrophes that are there already count, so that taking one off always restores the text.
 _FORMULA = r"^'*(\s*[=+\-@]|[\t\r])"
 _NUMBER = r"^-?[0-9]+(\.[0-9]+)?$"
-_NEEDS_QUOTES = r'[|\r\n]|^"|^$'
 
 
 def write_csv(result: "Result", file: BinaryIO) -> None:
-    for at, frame in enumerate(frames(result)):
-        cells = frame.select(_cell(name, dtype) for name, dtype in frame.schema.items())
-        cells.columns = pl.select(_inert(pl.lit(pl.Series(frame.columns)))).to_series().to_list()
-        buffer = io.BytesIO()
-        cells.write_csv(buffer, include_header=at == 0)
-        file.write(buffer.getbuffer())
+    for piece in slices.rendered(result, _csv):
+        file.write(piece)
 
 
 def write_json(result: "Result", file: BinaryIO) -> None:
     """One row a line. Polars writes null for NaN and infinity, which JSON lacks."""
     file.write(f'{{"summary": {to_json(result.summary)},\n{to_json(result.noun)}: ['.encode())
-    for at, frame in enumerate(frames(result)):
-        if len(frame):
-            buffer = io.BytesIO()
-            frame.write_ndjson(buffer)
-            file.write(b",\n" if at else b"\n")
-            file.write(buffer.getvalue().replace(b"\n", b",\n", len(frame) - 1)[:-1])
+    for piece in slices.rendered(result, _json):
+        file.write(piece)
     file.write(b"\n]}\n")
 
 
@@ -58,19 +50,33 @@ def plain(value: Any) -> Any:
     return value if value is None or isinstance(value, str | int) else str(value)
 
 
-def _cell(name: str, dtype: pl.DataType) -> pl.Expr:
-    column = pl.selectors.by_name(name).as_expr()
-    if isinstance(dtype, pl.List):
-        label = pl.element().cast(pl.String)
-        quoted = '"' + label.str.replace_all('"', '""', literal=True) + '"'
-        each = pl.when(label.str.contains(_NEEDS_QUOTES)).then(quoted).otherwise(label)
-        return _inert(column.list.eval(each).list.join(SEPARATOR)).alias(name)
-    if dtype in (pl.String, pl.Categorical, pl.Enum):
-        return _inert(column.cast(pl.String)).alias(name)
-    return column
+def _csv(frame: pl.DataFrame, start: int) -> bytes:
+    names = _inert(pl.Series(frame.columns))
+    cells = pl.DataFrame(dict(zip(names, map(_cells, frame), strict=True)))
+    buffer = io.BytesIO()
+    cells.write_csv(buffer, include_header=start == 0)
+    return buffer.getvalue()
 
 
-def _inert(text: pl.Expr) -> pl.Expr:
+def _json(frame: pl.DataFrame, start: int) -> bytes:
+    if frame.is_empty():
+        return b""
+    buffer = io.BytesIO()
+    buffer.write(b"\n")
+    frame.write_ndjson(buffer)
+    buffer.truncate(buffer.tell() - 1)
+    lines = buffer.getvalue().replace(b"\n", b",\n")
+    return lines if start else lines[1:]
+
+
+def _cells(column: pl.Series) -> pl.Series:
+    is_text = column.dtype in (pl.String, pl.Categorical, pl.Enum, pl.List)
+    return _inert(as_text(column, SEPARATOR)) if is_text else column
+
+
+def _inert(text: pl.Series) -> pl.Series:
     """An apostrophe goes before what a spreadsheet would run."""
-    runs = text.str.contains(_FORMULA) & ~text.str.contains(_NUMBER)
-    return pl.when(runs).then("'" + text).otherwise(text)
+    runs = text.str.contains(_FORMULA).fill_null(False)
+    if not runs.any():
+        return text
+    return ("'" + text).zip_with(runs & ~text.str.contains(_NUMBER), text)

@@ -1,12 +1,13 @@
 """``write`` and ``load``: a file's extension chooses its format."""
 
+import math
 import os
 from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
-from basketry.errors import BasketryError, require
+from basketry.errors import BasketryError, on_command_line, require
 from basketry.output import files
 from basketry.output.files import AnyPath
 from basketry.output.provenance import inputs_of
@@ -20,13 +21,14 @@ class _Format(NamedTuple):
     writer: str
     #: The optional libraries that it needs, and the extra that installs each.
     needs: tuple[tuple[str, str], ...] = ()
+    most_rows: float = math.inf
 
 
 _FORMATS = {
     ".csv": _Format("text", "write_csv"),
     ".json": _Format("text", "write_json"),
     ".parquet": _Format("parquet", "write_parquet"),
-    ".xlsx": _Format("workbook", "write_workbook", (("xlsxwriter", "excel"),)),
+    ".xlsx": _Format("excel.workbook", "write_workbook", (("xlsxwriter", "excel"),), 1_048_575),
     ".html": _Format("writing", "write_page", (("jinja2", "charts"),)),
 }
 
@@ -37,6 +39,7 @@ def write(result: "Result", path: AnyPath) -> None:
 
     inputs = inputs_of(result)
     chosen = _FORMATS[checked_target(path, inputs).suffix.lower()]
+    check_length(result, path)
     writer = getattr(import_module(f"basketry.output.{chosen.module}"), chosen.writer)
     with running(), files.whole_file(path, inputs) as file:
         writer(result, file)
@@ -61,6 +64,15 @@ def checked_target(path: AnyPath, inputs: Iterable[AnyPath] = ()) -> Path:
     for module, extra in chosen.needs:
         require(module, extra)
     return Path(path)
+
+
+def check_length(result: "Result", path: AnyPath) -> None:
+    if len(result) > (most := _FORMATS[Path(path).suffix.lower()].most_rows):
+        fewer = "--limit 10000" if on_command_line.get() else ".head(10_000)"
+        raise BasketryError(
+            f"These are {len(result):,} {result.noun}, and an Excel sheet holds {most:,}. Write "
+            f"a .csv or .parquet file instead, or keep the first rows, such as with {fewer}."
+        )
 
 
 def write_page(result: "Result", file: BinaryIO) -> None:

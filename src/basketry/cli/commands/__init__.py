@@ -5,4 +5,6 @@ NAMES = (
     "inspect",
     "mine",
     "itemsets",
+    "show",
+    "recommend",
 )

@@ -1,16 +1,19 @@
 """``basketry itemsets``."""
 
-from typing import TYPE_CHECKING
-
 import basketry as bk
 from basketry.cli.frame import Request, command
+from basketry.cli.selection import Selection
 from basketry.options.mining import ItemsetOptions
-
-if TYPE_CHECKING:
-    from basketry.results.base import Result
+from basketry.options.selection import ViewOptions
 
 
-@command(ItemsetOptions)
-def itemsets(request: Request) -> "Result":
-    """Find every set of items that meets the options."""
-    return bk.itemsets(request.baskets, **request.given(ItemsetOptions)).sort("count")
+@command(ItemsetOptions, ViewOptions, limits=True)
+def itemsets(request: Request) -> None:
+    """Find every set of items that meets the options, most frequent first.
+
+    Examples:
+      basketry itemsets orders.csv --top-items 50 --max-size 3
+      basketry itemsets orders.csv --min-support 1% --kind closed -o sets.csv
+    """
+    selection = Selection(request, "itemsets")
+    selection.emit(bk.itemsets(request.baskets, **request.given(ItemsetOptions)), "count")

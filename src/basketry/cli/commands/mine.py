@@ -1,16 +1,28 @@
 """``basketry mine``."""
 
-from typing import TYPE_CHECKING
-
 import basketry as bk
 from basketry.cli.frame import Request, command
-from basketry.options.mining import RuleOptions
+from basketry.cli.selection import Selection
+from basketry.options.mining import RuleOptions, TopRuleOptions
+from basketry.options.results import SignificanceOptions
+from basketry.options.selection import BestOptions, PruningOptions, ViewOptions
 
-if TYPE_CHECKING:
-    from basketry.results.base import Result
 
+@command(RuleOptions, BestOptions, PruningOptions, SignificanceOptions, ViewOptions, limits=True)
+def mine(request: Request) -> None:
+    """Find every rule that meets the options, sorted by leverage.
 
-@command(RuleOptions)
-def mine(request: Request) -> "Result":
-    """Find every rule that meets the options."""
-    return bk.mine(request.baskets, **request.given(RuleOptions)).sort("leverage")
+    Examples:
+      basketry mine orders.csv --top-items 50 --min-lift 1
+      basketry mine orders.csv --min-support 1% --significant -o rules.xlsx
+      basketry mine orders.csv --top-items 50 --min-kappa 0.1 --sort kappa
+      basketry mine orders.csv --top-rules 10 --by lift --min-count 20
+    """
+    selection, options = Selection(request, "rules"), request.given(RuleOptions)
+    best = request.options(BestOptions)
+    if best.top_rules is None:
+        selection.emit(bk.mine(request.baskets, **options), "leverage")
+        return
+    options |= {"k": best.top_rules, "by": best.by or "leverage"}
+    TopRuleOptions(**options)  # Checked before the file is read.
+    selection.emit(bk.top_rules(request.baskets, **options), None)

@@ -1,0 +1,1 @@
+"""Excel workbooks. XlsxWriter makes the ``workbook`` and its ``notes``, and Polars the ``rows``."""

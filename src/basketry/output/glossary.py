@@ -1,0 +1,55 @@
+"""What each column means, for a reader who knows the shop but not the statistics."""
+
+from basketry.measures import registry
+from basketry.output.columns import as_text
+from basketry.results.base import Result
+from basketry.wording import amount
+
+#: By column, or by ``noun.column`` where one kind of result means something else by it.
+#: The measures of rules and itemsets are explained in their registry.
+MEANINGS = {
+    "antecedent": "The items that a basket already has: the “if” of the rule.",
+    "consequent": "The items that tend to come with them: the “then” of the rule.",
+    "items": "The items that are bought together.",
+    "item": "The item.",
+    "count": "The number of baskets that hold all the items of this row.",
+    "antecedent_count": "The number of baskets that hold the antecedent.",
+    "consequent_count": "The number of baskets that hold the consequent.",
+    "size": "The number of items.",
+    "antecedent_size": "The number of items in the antecedent.",
+    "consequent_size": "The number of items in the consequent.",
+    "expected": "The count that chance alone would give.",
+    "p_value": "How often chance alone would give so high a count. Smaller is stronger.",
+    "p_adjusted": "The p-value, allowing for all the combinations that were tried. Smaller is "
+    "stronger.",
+    "confidence_low": "The lower end of the likely range of the confidence.",
+    "confidence_high": "The upper end of the likely range of the confidence.",
+    "lift_low": "The lower end of the likely range of the lift.",
+    "lift_high": "The upper end of the likely range of the lift.",
+    "sentence": "The row in words.",
+}
+
+
+def meaning(column: str, noun: str) -> str:
+    measures = (
+        registry.ITEMSET_MEASURES if noun in ("itemsets", "items") else registry.RULE_MEASURES
+    )
+    measured = measures[column].meaning if column in measures else ""
+    return MEANINGS.get(f"{noun}.{column}") or MEANINGS.get(column) or measured
+
+
+def example(result: Result) -> str | None:
+    """The first rule in words."""
+    if result.noun != "rules" or not len(result) or "lift" not in result.columns:
+        return None
+    first = result.head(1).to_polars()
+    left, right = (as_text(first[side], " + ")[0] for side in ("antecedent", "consequent"))
+    row = first.row(0, named=True)
+    if row["lift"] is None:
+        return None
+    return (
+        f"Of the {amount(row['antecedent_count'], 'baskets')} with {left}, {row['count']:,} also "
+        f"had {right}. That is {row['confidence']:.1%} (the confidence), and {row['lift']:,.2f} "
+        f"times the share among all baskets (the lift). Items that sell together need not cause "
+        "each other's sales."
+    )
