@@ -60,10 +60,13 @@ def rules(
     def per_set(size: int) -> int:
         return splits(size, max_antecedent, max_consequent)
 
-    if y >= f and not max_antecedent and not max_consequent:
-        every: int = 3**f - 2 ** (f + 1) + 1
-        return every - over_subsets(f, 2, min_size - 1, per_set)
-    return over_subsets(f, min_size, y, per_set)
+    if y < f or (max_antecedent and max_consequent):
+        return over_subsets(f, min_size, y, per_set)
+    if limit := max_antecedent or max_consequent:  # Choose that side, then any of the others.
+        every = over_subsets(f, 1, limit, lambda side: (1 << f - side) - 1)
+    else:
+        every = 3**f - 2 ** (f + 1) + 1
+    return every - over_subsets(f, 2, min_size - 1, per_set)
 
 
 def rules_for_each(

@@ -1,14 +1,36 @@
-"""The largest f that gives at most so many results."""
+"""The largest f that gives at most so many results.
+
+Each try counts at some f, and stops once the budget is passed. The tries grow fast enough that
+the last one outweighs the others, and a try that passes the budget shows where it did.
+"""
 
 import bisect
+import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from basketry.forecasting.curve import Curve, count, trace
+import numpy as np
+
+from basketry.forecasting.curve import Curve, count, is_nested
 from basketry.planning.plan import Plan
 from basketry.runtime.pieces import Overflow
 
-#: How many times the budget the next try aims at, so that one try is usually enough.
-_AIM = 2
+#: How many times the budget the next try aims at, so that it is usually the last.
+_AIM = 3
+#: Each try reads all order lines, so the first may as well watch this share of them.
+_FIRST_SHARE = 1 / 16
+#: The sets that a try may hold at once, unless nothing smaller settles the question.
+_MODEST = 1 << 21
+
+
+class _Outcome(NamedTuple):
+    #: The largest f that was shown to fit, and its results.
+    fits: int
+    results: int
+    #: The smallest f that was shown not to.
+    over: int | None
+    #: Near ``fits``, the results grow as f to this power.
+    power: float = 2.0
 
 
 def largest_fitting(plan: Plan, budget: int) -> int:
@@ -20,55 +42,83 @@ def largest_fitting(plan: Plan, budget: int) -> int:
 def narrowing(
     plan: Plan, budget: int, limit: int | None = None
 ) -> Iterator[tuple[int, int | None]]:
-    """Ever larger f that fit, each with its number of results if known. The last is the answer."""
-    top = plan.top_items
-    # Rarer items than a fixed threshold add nothing, so all of them fit if the others do.
-    useful = top if plan.fixed_count is None else int((plan.thresholds >= plan.min_count).sum())
+    """Ever larger f that fit, each with its number of results if known. The last is the answer.
+
+    Where the count can fall as f rises, the answer is an f that fits while the next does not.
+    """
+    useful = _last_useful(plan)
     low, high = min(useful, _largest_within(plan, budget)), useful + 1
-    results: int | None = None
-    unknown: Overflow | None = None
+    best: _Outcome | None = None
+    unsettled = False  # Whether ``high`` was too large to count, rather than over the budget.
     while True:
-        yield (top if low == useful else low), results
-        if low + 1 == high:
-            if unknown is not None and low < useful:
-                raise unknown
+        yield (plan.top_items if low == useful else low), best and best.results
+        if low + 1 == high and not unsettled:
             return
-        if high <= useful:
-            f = (low + high) // 2 if unknown or plan.options.kind != "all" else high - 1
+        if high > useful:
+            f = min(useful, _next_try(plan, low, best, budget))
+        elif unsettled or not is_nested(plan):
+            f = (low + high + 1) // 2
         else:
-            f = min(useful, _next_try(plan, low, results, budget))
+            f = high - 1
+        last_resort = f == low + 1
         try:
-            fits, found, over = _try(plan.at(f), budget, limit)
-        except Overflow as overflow:
-            high, unknown = f, overflow
+            outcome = _try(plan.at(f), budget, limit if last_resort else limit or _MODEST)
+        except Overflow:
+            if last_resort:
+                raise
+            high, unsettled = f, True
             continue
-        if fits >= low:
-            low, results = fits, found
-        if over is not None:
-            high, unknown = max(over, low + 1), None
+        if outcome.fits > low:
+            low, best = outcome.fits, outcome
+        if outcome.over is not None:
+            high, unsettled = max(outcome.over, low + 1), False
+        elif low == high:
+            high, unsettled = useful + 1, False
 
 
-def _try(plan: Plan, budget: int, limit: int | None) -> tuple[int, int, int | None]:
-    """The largest f shown to fit with its results, and the smallest shown not to."""
-    if plan.options.kind != "all":  # What is closed or maximal changes with f: there is no curve.
-        results = count(plan, limit)
-        return (plan.top_items, results, None) if results <= budget else (-1, 0, plan.top_items)
-    curve = Curve.of(plan)
-    # A count that stops early settles no f if items are named, so that one may go further.
-    trace(plan, curve, 8 * budget if plan.named else budget, limit)
+def _try(plan: Plan, budget: int, limit: int | None) -> _Outcome:
+    if not is_nested(plan):
+        results = count(plan, limit, stop_above=budget)
+        f = plan.top_items
+        return _Outcome(f, results, None) if results <= budget else _Outcome(0, 0, f)
+    # Only under a fixed threshold and with no named item do results come in the order of their f.
+    # Otherwise, counting on past the budget shows better where it is passed.
+    in_order = plan.fixed_count is not None and not plan.named
+    enough = budget if in_order else 8 * budget + (1 << 18)
+    curve = Curve(plan)
+    try:
+        curve.fill(limit, until=lambda: curve.found > enough)
+    except Overflow:
+        if curve.found <= budget:
+            raise
     totals = curve.totals()
     over = bisect.bisect_right(totals, budget)
-    fits = min(over - 1, curve.settled)
-    return fits, totals[fits], over if over < len(totals) else None
+    fits = max(0, min(over - 1, curve.settled))
+    power = math.log2((totals[fits] + 4) / (totals[fits // 2] + 1))
+    return _Outcome(fits, totals[fits], over if over < len(totals) else None, power)
 
 
-def _next_try(plan: Plan, f: int, results: int | None, budget: int) -> int:
-    """Where the results would pass the budget if they kept their share of the bound."""
-    share = 1.0 if results is None else max(results, 1) / max(budget, 1)
-    guess = _largest_within(plan, max(plan.bound(f), budget) * int(16 * _AIM / share) // 16)
-    # A threshold that falls with f, and sets of any size, can multiply the work at each step.
-    gentle = plan.fixed_count is None and plan.max_size != 2
-    return max(f + 1 + f // 4, min(guess, f + 1 + f // 4 if gentle else 4 * f + 8))
+def _last_useful(plan: Plan) -> int:
+    """The f past which nothing changes, as the other items are too rare or on neither side."""
+    if plan.fixed_count is None:
+        return plan.top_items
+    return min(plan.top_items, int(plan.watched.entry.max(initial=1)))
+
+
+def _next_try(plan: Plan, f: int, best: _Outcome | None, budget: int) -> int:
+    # A threshold that falls with f can multiply the sets of any size at each step.
+    if plan.max_size != 2 and (plan.fixed_count is None or not is_nested(plan)):
+        return f + 1 + f // 4
+    if best is None:
+        guess = _largest_within(plan, _AIM * budget)
+    else:
+        shortfall = math.log2(_AIM * budget) - math.log2(best.results + 1)
+        guess = int(f * 2 ** min(4, shortfall / max(best.power, 0.5)))
+    if plan.max_size == 2:  # The cost of pairs follows the lines watched, so skip cheap tries.
+        lines = np.cumsum(plan.thresholds)
+        wanted = _FIRST_SHARE * lines[-1] if best is None else 1.5 * lines[f - 1]
+        guess = max(guess, min(16 * f, int(np.searchsorted(lines, wanted))))
+    return max(f + 1 + f // 4, guess)
 
 
 def _largest_within(plan: Plan, most: int) -> int:

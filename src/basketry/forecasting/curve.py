@@ -4,159 +4,127 @@ A result first appears at the f that watches its rarest item or, where the thres
 f-th item, at the f whose threshold it reaches, if that comes later.
 """
 
-import functools
-import itertools
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import closing
-from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from basketry import bounds
+from basketry.forecasting import arithmetic
 from basketry.planning.plan import Plan
 from basketry.planning.run import Run
-from basketry.runtime import progress
 from basketry.runtime.arrays import Counts
 from basketry.runtime.parallel import Stop, stream
-from basketry.runtime.pieces import Columns
+from basketry.runtime.pieces import Columns, Overflow
 from basketry.sets import tree as trees
 from basketry.sets.tree import Tree
 
 STAGE = "Counting"
 
-#: For one piece: the f up to which the count is now whole, and (first f, results) pairs.
-_Gains = tuple[int, list[tuple[int, int]]]
+
+class _Gains(NamedTuple):
+    """What one piece of the search adds: so many results, that first appear at these f."""
+
+    first_f: Counts
+    results: NDArray[Any]
+    last_root: int
+    sets: int
 
 
-@dataclass
 class Curve:
-    """A count in progress. It stays true, as a lower bound, if the count is stopped."""
+    """A count in progress. If it is stopped, its totals stay true as lower bounds."""
 
-    #: The results that first appear at each f, from 0.
-    gains: list[int]
-    #: The largest f whose total is exact.
-    settled: int = 0
-    found: int = 0
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        #: The results so far, and the sets that they came from.
+        self.found = self.sets = 0
+        #: The largest f whose total is exact.
+        self.settled = 0
+        self._gains = np.zeros(plan.top_items + 1, object)
 
     @classmethod
     def of(cls, plan: Plan) -> "Curve":
-        return cls([0] * (plan.top_items + 1))
-
-    @property
-    def complete(self) -> bool:
-        return self.settled == len(self.gains) - 1
+        return cls(plan)
 
     def totals(self) -> list[int]:
-        """The results at each f, from 0."""
-        return list(itertools.accumulate(self.gains))
+        """The results at each f, from 0. Without ``is_nested``, only the last means anything."""
+        return list(np.cumsum(self._gains).tolist())
+
+    def fill(self, limit: int | None = None, until: Callable[[], bool] = bool) -> None:
+        """Count to the end, or until the condition holds.
+
+        Raises ``Overflow`` if more than ``limit`` sets would have to be held at once.
+        """
+        with closing(_gains(Run(self.plan, limit))) as pieces:
+            for first_f, results, last_root, sets in pieces:
+                self._gains[first_f] += results.astype(object)
+                self.found, self.sets = self.found + int(results.sum()), self.sets + sets
+                if is_nested(self.plan) and not self.plan.named:  # Named items are searched last.
+                    self.settled = last_root + 1
+                if until():
+                    return
+        self.settled = self.plan.top_items
 
 
-def trace(
-    plan: Plan, curve: Curve, stop_above: int | None = None, limit: int | None = None
-) -> None:
-    """Fill in the curve of a plan of kind "all", or stop once it has passed ``stop_above``.
-
-    Raises ``Overflow`` if one item has more than ``limit`` sets under it.
-    """
-    run = Run(plan, limit)
-    with closing(_gains(run)) as pieces:
-        for settled, gains in pieces:
-            for first, results in gains:
-                curve.gains[first] += results
-                curve.found += results
-            curve.settled = 0 if plan.named else settled
-            if stop_above is not None and curve.found > stop_above:
-                return
-    curve.settled = plan.top_items
+def is_nested(plan: Plan) -> bool:
+    """Whether each f keeps the results of the one before. Closed and maximal sets grow instead."""
+    return plan.options.kind in ("all", "generators")
 
 
-def count(plan: Plan, limit: int | None = None) -> int:
-    """The number of results of a plan of any kind."""
-    if plan.options.kind == "all":
-        trace(plan, curve := Curve.of(plan), limit=limit)
-        return curve.found
-    run, total = Run(plan, limit), 0
-    for tree in run.pieces():
-        if plan.of_rules and not _every_split_counts(plan):
-            total += int(run.splitter.count_per_set(run.splitter.prepare(tree)).sum())
-        else:
-            sizes = np.bincount(trees.sizes(tree)[run.result_nodes(tree)])
-            total += sum(int(sizes[k]) * _results(plan, int(k), 0) for k in np.flatnonzero(sizes))
-    return total
+def count(plan: Plan, limit: int | None = None, stop_above: int | None = None) -> int:
+    """The number of results, or a part of them that is already more than ``stop_above``."""
+    curve = Curve(plan)
+    curve.fill(limit, until=lambda: stop_above is not None and curve.found > stop_above)
+    return curve.found
 
 
-def _every_split_counts(plan: Plan) -> bool:
-    return not plan.filters.on_measures and not set(plan.named) - {"containing"}
+def trace(plan: Plan, curve: Curve, stop_above: int, limit: int) -> None:
+    curve.found = count(plan, limit, stop_above)
 
 
 def _gains(run: Run) -> Generator[_Gains]:
     plan = run.plan
-    if plan.of_rules and not _every_split_counts(plan):
-        run.splitter.limit = 1 << 62  # Rules are only counted, so any number of them fits.
-
-        def by_splitting(tree: Tree, _: Stop) -> _Gains:
-            per_f = np.bincount(_first_f(plan, tree), run.splitter.count_per_set(tree))
-            firsts = np.flatnonzero(per_f)
-            gains = zip(firsts.tolist(), per_f[firsts].astype(np.int64).tolist(), strict=True)
-            return _last_root(tree) + 1, list(gains)
-
-        with closing(run.pieces()) as pieces:
-            yield from stream(by_splitting, map(run.splitter.prepare, pieces), STAGE)
+    if not arithmetic.suffices(plan):
+        yield from _by_splitting(run)
         return
+    formula = arithmetic.every_result(plan)
 
-    # Sets that differ only in perfect extensions share their baskets, and are counted together.
-    together = run.request.max_size > 2 and not plan.named
-    request = replace(run.request, listing="imperfect", min_size=1, fp_growth=False)
-    results = functools.cache(functools.partial(_results, plan))
-    with closing(run.searcher.pieces(request if together else run.request)) as found:
-        for settled, groups in stream(lambda columns, _: _grouped(plan, columns), found, STAGE):
-            gains = []
-            for first, size, free, sets in groups:
-                gains.append((first, sets * results(size, free)))
-            yield settled, gains
+    def of_piece(columns: Columns, stop: Stop) -> _Gains:
+        return _by_first_f(plan, Tree(*columns[:3]), arithmetic.per_set(formula, columns, stop))
+
+    # Under a named root, a perfect extension may be watched only from a later f than its set.
+    compact = plan.options.kind == "all" and plan.largest_size > 2 and not plan.named
+    with closing(arithmetic.compact_pieces(run) if compact else run.pieces()) as pieces:
+        yield from stream(of_piece, pieces, STAGE)
 
 
-def _grouped(plan: Plan, columns: Columns) -> tuple[int, list[tuple[int, int, int, int]]]:
-    """The sets of a piece, counted by their first f, size and number of perfect extensions."""
-    tree = Tree(*columns[:3])
-    keys = _first_f(plan, tree), trees.sizes(tree), *columns[3:]
-    shape = [int(key.max()) + 1 for key in keys]
-    packed = keys[0]
-    for key, span in zip(keys[1:], shape[1:], strict=True):
-        packed *= span
-        packed += key
-    if np.prod(shape, dtype=float) <= 4 * len(packed):
-        sets = np.bincount(packed)
-        groups = np.flatnonzero(sets)
-        sets = sets[groups]
-    else:
-        groups, sets = np.unique(packed, return_counts=True)
-    first, size, free = np.unravel_index(groups, [*shape, 1][:3])
-    rows = zip(first.tolist(), size.tolist(), free.tolist(), sets.tolist(), strict=True)
-    return _last_root(tree) + 1, list(rows)
+def _by_splitting(run: Run) -> Generator[_Gains]:
+    splitter = run.splitter
+    splitter.limit = 1 << 62  # Rules are only counted, so any number of them fits.
+
+    def prepared(tree: Tree) -> Tree:
+        if len(splitter.sides) > run.limit:
+            raise Overflow(len(splitter.sides))
+        return splitter.prepare(tree)
+
+    def of_piece(tree: Tree, _: Stop) -> _Gains:
+        return _by_first_f(run.plan, tree, splitter.count_per_set(tree))
+
+    with closing(run.pieces()) as pieces:
+        yield from stream(of_piece, map(prepared, pieces), STAGE)
 
 
-def _first_f(plan: Plan, tree: Tree) -> Counts:
+def _by_first_f(plan: Plan, tree: Tree, per_set: NDArray[Any]) -> _Gains:
+    roots = np.flatnonzero(tree.up == 0)
+    last_root, sets = int(tree.item[roots[-1]]), len(per_set)
+    if plan.fixed_count is not None and not plan.named:  # The root is a set's rarest item.
+        first_f = plan.watched.entry[tree.item[roots]].astype(np.int64)
+        return _Gains(first_f, np.add.reduceat(per_set, roots), last_root, sets)
     first = trees.largest_on_path(tree, plan.watched.entry.take(tree.item)).astype(np.int64)
     if plan.fixed_count is None:
-        np.maximum(first, 1 + np.searchsorted(-plan.thresholds, -tree.baskets), out=first)
-    return first
-
-
-def _last_root(tree: Tree) -> int:
-    return int(tree.item.max())
-
-
-def _results(plan: Plan, size: int, free: int) -> int:
-    """The results from a set of this size, with any of ``free`` further items added."""
-    progress.report(STAGE)
-    smallest = max(0, plan.min_size - size)
-    largest = free if plan.max_size is None else plan.max_size - size
-
-    def per_set(added: int) -> int:
-        return bounds.splits(size + added, **plan.sides) if plan.of_rules else 1
-
-    if largest >= free and not any(plan.sides.values()):
-        every: int = (3**free << size) - (2 << free) if plan.of_rules else 1 << free
-        return every - bounds.over_subsets(free, 0, smallest - 1, per_set)
-    return bounds.over_subsets(free, smallest, min(largest, plan.largest_size - size), per_set)
+        reached = 1 + np.searchsorted(-plan.thresholds, -np.maximum(tree.baskets, plan.min_count))
+        np.maximum(first, reached, out=first)
+    per_f = np.zeros(first.max() + 1, per_set.dtype)
+    np.add.at(per_f, first, per_set)
+    return _Gains(first_f := np.flatnonzero(per_f), per_f[first_f], last_root, sets)

@@ -9,6 +9,7 @@ import polars as pl
 
 from basketry import bounds
 from basketry.forecasting import from_data
+from basketry.forecasting.curve import is_nested
 from basketry.forecasting.history import Earlier, narrowed
 from basketry.forecasting.tally import Tally, count_each
 from basketry.forecasting.wording import round_numbers, verdict
@@ -61,7 +62,7 @@ class Forecast:
         paper's (7), where no float can hold it.
         """
         tally, plan = self._tally, self._tally.plan
-        if plan.options.kind != "all" and self._options.exact:
+        if not is_nested(plan) and self._options.exact:
             with running(self._options.threads, self._options.progress):
                 count_each(tally, self._options.time_limit)
         every_f = range(1, plan.top_items + 1)
@@ -69,11 +70,14 @@ class Forecast:
             plan.n_watched(), plan.max_size, min_size=plan.min_size, **plan.sides
         )
         most = [most[plan.n_watched(f)] for f in every_f] if plan.named else most[1:]
+        rules = [*tally.curve, *[None] * (plan.top_items - len(tally.curve))]
+        if tally.total is not None and rules:
+            rules[-1] = tally.total
         return pl.DataFrame(
             [
                 pl.int_range(1, plan.top_items + 1, eager=True).alias("top_items"),
                 pl.Series("item_threshold", plan.thresholds, pl.Int64),
-                pl.Series("rules", [_fitting(tally.rules.get(f)) for f in every_f], pl.Int64),
+                pl.Series("rules", list(map(_fitting, rules)), pl.Int64),
                 pl.Series("upper_bound", most, pl.Float64),
             ]
         )
@@ -130,13 +134,12 @@ class Forecast:
     @cached_property
     def _bounds(self) -> tuple[int, int]:
         tally, plan, runs = self._tally, self._tally.plan, list(self._earlier)
-        cut_short = self.exact is None and plan.options.kind == "all"
-        if cut_short and tally.rules:
-            last = plan.at(max(tally.rules))
-            runs.append(Earlier(last.n_watched(), last.min_count, tally.rules[last.top_items]))
+        if self.exact is None and is_nested(plan) and tally.curve:
+            last = plan.at(len(tally.curve))
+            runs.append(Earlier(last.n_watched(), last.min_count, tally.curve[-1]))
         with running(self._options.threads, self._options.progress):
             lower, upper = narrowed(plan, runs, *from_data.limits(plan))
-        if cut_short:
+        if self.exact is None and (tally.chosen or is_nested(plan)):
             lower = max(lower, tally.found)
         if (budget := self._asked.budget) is not None:
             upper = min(upper, budget) if tally.chosen else budget

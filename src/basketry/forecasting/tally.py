@@ -4,12 +4,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 
-from basketry.errors import option
+from basketry.errors import TooManyResults, option
 from basketry.forecasting.budget import narrowing
-from basketry.forecasting.curve import Curve, count, trace
+from basketry.forecasting.curve import Curve, count, is_nested
+from basketry.forecasting.quick import lower_bound
 from basketry.planning.plan import Plan
 from basketry.runtime.pieces import Overflow
 from basketry.runtime.progress import OutOfTime, deadline
+
+#: The sets that a count with a time limit may hold at once: about a gigabyte.
+_MOST_SETS = 1 << 23
 
 
 @dataclass
@@ -18,8 +22,10 @@ class Tally:
     plan: Plan
     #: Whether that is the f which mining would use.
     chosen: bool
-    #: The number of rules at each f where it is known.
-    rules: dict[int, int] = field(default_factory=dict)
+    #: The number of rules at each f from 1, as far as they are all known.
+    curve: list[int] = field(default_factory=list)
+    #: The number of rules of the plan.
+    total: int | None = None
     #: The plan gives at least this many.
     found: int = 0
     #: Why counting ended early, as a sentence.
@@ -27,7 +33,7 @@ class Tally:
 
     @property
     def exact(self) -> int | None:
-        return self.rules.get(self.plan.top_items) if self.chosen else None
+        return self.total if self.chosen else None
 
 
 def uncounted(plan: Plan) -> Tally:
@@ -40,48 +46,49 @@ def uncounted(plan: Plan) -> Tally:
 
 def counted(plan: Plan, seconds: float | None) -> Tally:
     tally = uncounted(plan)
-    with _for_at_most(seconds, tally):
+    with _for_at_most(seconds, tally) as limit:
         if plan.budget is not None:
-            for f, rules in narrowing(plan, plan.budget):
-                tally.plan, tally.found = plan.at(f), rules or 0
-                tally.rules = {} if rules is None else {f: rules}
+            for f, rules in narrowing(plan, plan.budget, limit):
+                tally.plan, tally.total, tally.found = plan.at(f), rules, rules or 0
             tally.chosen = True
-        if plan.options.kind == "all":
-            _trace(tally)
-        elif tally.exact is None:
-            tally.rules[tally.plan.top_items] = count(tally.plan)
+        _trace(tally, limit)
+    if tally.total is None:
+        tally.found = max(tally.found, lower_bound(tally.plan))
     return tally
 
 
 def count_each(tally: Tally, seconds: float | None) -> None:
-    """Fill in the curve of a kind that has no single pass, with one count for each f."""
-    with _for_at_most(seconds, tally):
-        for f in range(1, tally.plan.top_items):
-            tally.rules[f] = count(tally.plan.at(f))
+    """Fill in the curve of closed or maximal sets, which takes one count for each f."""
+    with _for_at_most(seconds, tally) as limit:
+        for f in range(1, tally.plan.top_items + 1):
+            tally.curve.append(count(tally.plan.at(f), limit))
 
 
-def _trace(tally: Tally) -> None:
-    curve = Curve.of(tally.plan)
+def _trace(tally: Tally, limit: int | None) -> None:
+    curve = Curve(tally.plan)
     try:
-        trace(tally.plan, curve)
+        curve.fill(limit)
+        tally.total = curve.found
     finally:
         tally.found = max(tally.found, curve.found)
-        if curve.settled or curve.complete:
-            tally.rules.update(enumerate(curve.totals()[: curve.settled + 1]))
+        if is_nested(tally.plan):
+            tally.curve = curve.totals()[1 : curve.settled + 1]
 
 
 @contextmanager
-def _for_at_most(seconds: float | None, tally: Tally) -> Iterator[None]:
+def _for_at_most(seconds: float | None, tally: Tally) -> Iterator[int | None]:
+    """Gives the most sets to hold at once. With no time limit, that is what memory allows."""
+    smaller = f"lower {option('top_items')} or {option('max_size')}"
     try:
         with nullcontext() if seconds is None else deadline(seconds):
-            yield
+            yield None if seconds is None else _MOST_SETS
     except OutOfTime:
         tally.stopped = (
-            f"Counting stopped at the time limit of {seconds:g} s. Raise {option('time_limit')}, "
-            f"or lower {option('top_items')} or {option('max_size')}."
+            f"Counting stopped at the time limit of {seconds:g} s. "
+            f"Raise {option('time_limit')}, or {smaller}."
         )
-    except Overflow:
+    except (Overflow, TooManyResults):
         tally.stopped = (
             "Counting stopped, as there are too many frequent sets to go through. "
-            f"Lower {option('top_items')} or {option('max_size')}, or raise {option('min_count')}."
+            f"Raise {option('min_count')}, or {smaller}."
         )

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Generator
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -10,7 +11,7 @@ import numpy as np
 from basketry.miners.index import Index, dense_items
 from basketry.miners.neighbours import NO_ROOM, Job, new_stack, pairs
 from basketry.runtime.arrays import Codes, Counts
-from basketry.runtime.parallel import Stop, thread_count
+from basketry.runtime.parallel import Stop, stream, thread_count
 from basketry.runtime.pieces import Collector, Columns
 from basketry.sets.tree import DTYPES, Tree
 
@@ -19,6 +20,9 @@ from basketry.sets.tree import DTYPES, Tree
 Listing = Literal["all", "imperfect", "closed", "maximal"]
 
 STAGE = "Searching for frequent sets"
+#: Pieces stay near this size, so that counting or streaming a result takes little memory.
+PIECE_NODES = 1 << 18
+_MOST_PARTS = 64
 _FIRST_ROOM = 16
 _NOTHING_SKIPPED = np.empty(0, np.uint32)
 
@@ -50,8 +54,29 @@ def gather(index: Index, request: Request, roots: Codes | None = None) -> Column
 
 
 def pieces(index: Index, request: Request, roots: Codes | None = None) -> Generator[Columns]:
-    """The same columns in pieces, each of whole roots."""
-    return _collector(index, request).pieces(_tasks(index, request, roots), STAGE)
+    """The same columns in pieces of whole roots. Only a piece of one root can be large."""
+    collector = _collector(index, request, PIECE_NODES)
+
+    def start(task: Codes, stop: Stop) -> tuple[Columns, list[Codes]]:
+        """The roots that fit in a piece, and the others as smaller tasks."""
+        piece = collector.piece(task, stop)
+        if len(task) == 1 or len(piece[0]) <= PIECE_NODES:
+            return piece, []
+        cut = np.flatnonzero(piece[1] == 0)[-1]  # The search stopped under this root.
+        done = int(np.searchsorted(task, piece[0][cut]))
+        rest = task[done:]
+        parts = min(len(rest), _MOST_PARTS, 1 + 3 * len(rest) // (2 * done + 1))
+        return tuple(column[:cut] for column in piece), np.array_split(rest, parts)
+
+    def in_order(tasks: list[Codes]) -> Generator[Columns]:
+        with closing(stream(start, tasks, STAGE)) as started:
+            for piece, rest in started:
+                if len(piece[0]):
+                    yield piece
+                if rest:
+                    yield from in_order(rest)
+
+    return in_order(_tasks(index, request, roots))
 
 
 def _tasks(index: Index, request: Request, roots: Codes | None) -> list[Codes]:
@@ -73,7 +98,8 @@ def _tasks(index: Index, request: Request, roots: Codes | None) -> list[Codes]:
     return [task for task in np.split(roots, cuts) if len(task)]
 
 
-def _collector(index: Index, request: Request) -> Collector[Codes]:
+def _collector(index: Index, request: Request, most: int | None = None) -> Collector[Codes]:
+    """A task of several roots stops once it has passed ``most`` nodes."""
     local = threading.local()
     n_items = len(index.item_counts)
     only_pairs = request.listing == "all" and request.max_size == 2 and not request.fp_growth
@@ -96,7 +122,8 @@ def _collector(index: Index, request: Request) -> Collector[Codes]:
         local.room, local.stack, local.state = room, new_stack(n_items, room), None
 
     def fill(roots: Codes, columns: Columns, stop: Stop) -> int:
-        job = Job(roots, request.min_count, request.min_size, request.max_size, request.limit, stop)
+        limit = min(most, request.limit) if most and len(roots) > 1 else request.limit
+        job = Job(roots, request.min_count, request.min_size, request.max_size, limit, stop)
         if not hasattr(local, "room"):
             make_room(1 if only_pairs else _FIRST_ROOM)
         while (nodes := run(job, columns)) == NO_ROOM:

@@ -5,7 +5,7 @@ result that is too large is found out by counting, before any memory is spent on
 """
 
 import threading
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -39,16 +39,12 @@ class Collector(Generic[Task]):
         self._fill, self._dtypes, self._limit = fill, dtypes, limit
         self._local = threading.local()
 
-    def pieces(self, tasks: Sequence[Task], stage: str) -> Generator[Columns]:
-        """The rows of each task, in order. The limit applies to each task."""
-
-        def whole(task: Task, stop: Stop) -> Columns:
-            rows, piece = self._attempt(task, stop)
-            if piece is None:
-                self._fill(task, piece := self._allocate(rows), stop)
-            return piece
-
-        return stream(whole, tasks, stage)
+    def piece(self, task: Task, stop: Stop) -> Columns:
+        """The rows of one task."""
+        rows, piece = self._attempt(task, stop)
+        if piece is None:
+            self._fill(task, piece := self._allocate(rows), stop)
+        return piece
 
     def gather(self, tasks: Sequence[Task], stage: str) -> Columns:
         """The rows of all tasks, in order. The limit applies to their sum."""
