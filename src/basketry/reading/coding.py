@@ -10,6 +10,7 @@ import polars as pl
 
 from basketry.baskets import kernels
 from basketry.baskets.packing import NOTHING, Runs
+from basketry.reading.cleaning.status import Marks
 from basketry.reading.layouts.batch import Batch, Entries
 from basketry.reading.numbering import HashCollision, Numbering, read_only
 from basketry.reading.table import stage
@@ -23,6 +24,7 @@ class Piece(NamedTuple):
     lines: bool
     named: Mask | None
     bought: Mask | None
+    status: Marks | None
 
     def basket_of_each_row(self) -> Codes:
         return self.runs.basket_of_each_item() if self.lines else self.runs.baskets
@@ -68,7 +70,8 @@ def _code(entries: Entries) -> Coded:
         codes, runs = (
             in_parallel(lambda job: job(), both, stage.get()) if large else [job() for job in both]
         )
-        pieces.append(Piece(Runs(*runs, codes), batch.lengths is None, batch.named, batch.bought))
+        lines = batch.lengths is None
+        pieces.append(Piece(Runs(*runs, codes), lines, batch.named, batch.bought, batch.status))
         rows += len(batch.items if batch.lengths is None else batch.lengths)
         keyed, nulls = batch.keys is not None, nulls or batch.items.to_series().has_nulls()
     if not pieces:

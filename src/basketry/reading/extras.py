@@ -71,7 +71,7 @@ class Extras(Details):
         return self._net_of_returns(amounts)
 
     def _net_of_returns(self, amounts: Floats) -> Floats:
-        """A return comes off its own order, or else the customer's purchases, or else everyone's."""
+        """A return comes off its own order, or else the customer's purchases, or else all."""
         (baskets, items), n_entries = self._rows, len(self.packed.items)
         entries = entries_of(self.packed.offsets, self.packed.items, baskets, items)
         sold = np.where(amounts > 0, amounts, 0)
@@ -108,7 +108,8 @@ class Extras(Details):
         found = find_column(name, [*self.table.names, *self.table.dropped])
         if found in self.table.dropped:
             raise BasketryError(
-                f"The query has run without the column {found!r}. Read it with {option('keep', found)}."
+                f"The query has run without the column {found!r}. "
+                f"Read it with {option('keep', found)}."
             )
         return found
 

@@ -36,7 +36,8 @@ class Inspection:
     top_items: pl.DataFrame
 
     def __repr__(self) -> str:
-        heading = f"{counted(self.summary['baskets'], 'basket')} of {counted(self.summary['items'], 'item')}"
+        baskets, items = self.summary["baskets"], self.summary["items"]
+        heading = f"{counted(baskets, 'basket')} of {counted(items, 'item')}"
         return "\n".join([heading, *self.notes, *self.warnings, str(self.top_items)])
 
 
@@ -108,7 +109,6 @@ def _label_warnings(ranked: pl.DataFrame) -> list[str]:
             each = ", ".join(
                 f"{listed([item])} in {counted(count, 'basket')}" for item, count, _ in found.rows()
             )
-            warnings.append(
-                f"{finding}: {each}. To leave them out, use {option('exclude', found['item'].to_list())}."
-            )
+            remedy = option("exclude", found["item"].to_list())
+            warnings.append(f"{finding}: {each}. To leave them out, use {remedy}.")
     return warnings

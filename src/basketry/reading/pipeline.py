@@ -76,7 +76,7 @@ def _read(source: Any, options: ReadOptions) -> Baskets:
     table = table.settle(
         plan.used(), plan.layout == "baskets" and plan.item_columns[-1:] == tuple(table.names[-1:])
     )
-    resolved = resolve(table, plan, options)
+    resolved = resolve(table, plan, options, check=True)
     if not resolved.n_baskets:
         raise wording.no_baskets(table.name, resolved.notes)
     items, packed = resolved.items, resolved.packed()

@@ -39,9 +39,15 @@ class Plan:
         if columns.by_day:
             text = (
                 "No column numbers the orders, so a basket is what one customer bought on one "
-                f"date. For all that a customer ever bought, use {option('basket', columns.basket[0])}."
+                "date. For all that a customer ever bought, use "
+                f"{option('basket', columns.basket[0])}."
             )
             notes.append(Note("customer_and_date", text))
+        elif columns.by_customer:
+            text = (
+                "No column numbers or dates the orders, so a basket is all that a customer bought."
+            )
+            notes.append(Note("customer", text))
         if columns.price and columns.quantity and is_line_total(columns.price):
             text = (
                 f"Took {listed([columns.price])} as the total of a line, not the price of a unit."

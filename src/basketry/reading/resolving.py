@@ -12,11 +12,12 @@ from basketry.baskets.audit import Note, counted
 from basketry.baskets.packing import NOTHING, Packed, Runs, pack, renumbering
 from basketry.errors import BasketryError, option
 from basketry.options.reading import ReadOptions
+from basketry.reading import doubts
 from basketry.reading import notes as wording
 from basketry.reading.cleaning import items as item_cleaning
 from basketry.reading.cleaning import keys as key_cleaning
 from basketry.reading.cleaning.items import Items
-from basketry.reading.cleaning.status import cancelled_rows
+from basketry.reading.cleaning.status import BLANK, CANCELLED
 from basketry.reading.coding import Coded, Piece, code
 from basketry.reading.layouts.entries import entries
 from basketry.reading.plan import Plan
@@ -49,13 +50,19 @@ class Resolved:
         return pack(runs, self.n_baskets, items.labels, np.arange(len(items.labels)), items.recode)
 
 
-def resolve(table: Table, plan: Plan, options: ReadOptions) -> Resolved:
+def resolve(table: Table, plan: Plan, options: ReadOptions, check: bool = False) -> Resolved:
+    """``check`` is for a table that is all of the data, and not one partition of it."""
     coded = code(lambda: entries(table, plan, options))
     notes: list[Note] = []
+    if check and plan.layout == "lines":
+        doubts.check(coded, table, plan.columns, options)
     ids = _settle_baskets(coded, table, plan, options, notes)
     n_baskets = coded.rows if ids is None else len(ids)
+    if check and plan.layout == "lines" and n_baskets == coded.rows > 2:
+        text = f"No two lines are in one basket. If some should be, check {option('basket')}."
+        notes.append(Note("single_lines", text))
     if plan.layout == "lines" and plan.columns.status:
-        _leave_out_cancelled(coded, table.column(plan.columns.status), n_baskets, notes)
+        _leave_out_cancelled(coded, plan.columns.status, n_baskets, notes)
     lines = cache(lambda: _lines_of_each_value(coded))
     forgiving = table.by_people and not options.exact_labels
     if table.item_names:
@@ -105,8 +112,15 @@ def _settle_baskets(
             count += int(marked.take(piece.basket_of_each_row(), mode="clip").sum())
             piece.runs.items[marked.take(piece.runs.basket_of_each_item(), mode="clip")] = NONE
         _note(
-            notes, "headers_and_totals", count, "row", "Left out {} of totals or repeated headers."
+            notes,
+            "headers_and_totals",
+            count,
+            "row",
+            "Left out {} of totals, rules or repeated headers.",
         )
+    if keys.unknown:
+        text = f"Took {keys.unknown!r} as a basket's id, though it may stand for a missing one."
+        notes.append(Note("unknown_id", f"{text} If it does, leave those cells blank."))
     if keys.recode is not None:
         _renumber(coded, keys.recode)
     if orphans := _orphans(coded):
@@ -157,26 +171,27 @@ def _fill_down(coded: Coded) -> None:
         piece.runs.baskets[:], above = baskets[source[1:]], baskets[source[-1]]
 
 
-def _leave_out_cancelled(
-    coded: Coded, status: pl.Series, n_baskets: int, notes: list[Note]
-) -> None:
-    baskets = np.concatenate([NOTHING, *(piece.basket_of_each_row() for piece in coded.pieces)])
-    cancelled = cancelled_rows(status, baskets, n_baskets)
-    if not cancelled.any():
-        return
-    starts = offsets_of(np.array([len(piece.runs.items) for piece in coded.pieces]))
-    baskets[cancelled] = NONE
-    for at, piece in enumerate(coded.pieces):
-        rows = slice(starts[at], starts[at + 1])
-        piece.runs.items[cancelled[rows]] = NONE
-        runs = Runs(baskets[rows], NOTHING, piece.runs.items)
-        coded.pieces[at] = piece._replace(runs=runs)
-    coded.thinned = True
+def _leave_out_cancelled(coded: Coded, name: str, n_baskets: int, notes: list[Note]) -> None:
+    """Shops write an order's status on its first line only, so a blank follows its order."""
+    orders, count = np.zeros(n_baskets + 1, bool), 0
+    for piece in coded.pieces:
+        if np.any(marked := piece.status == CANCELLED):
+            orders[np.minimum(piece.basket_of_each_row()[marked], n_baskets)] = True
+    for at, piece in enumerate(coded.pieces if orders[:-1].any() else []):
+        progress.report(STAGE)
+        baskets = piece.basket_of_each_row()
+        follows = (piece.status == BLANK) & orders.take(baskets, mode="clip")
+        gone = ((piece.status == CANCELLED) | follows) & (baskets != NONE)
+        if piece.bought is not None:  # A return with a negative quantity is counted as one.
+            gone &= piece.bought
+        baskets[gone], piece.runs.items[gone], count = NONE, NONE, count + int(gone.sum())
+        coded.pieces[at] = piece._replace(runs=Runs(baskets, NOTHING, piece.runs.items))
+        coded.thinned = True
     text = (
-        f"Left out {{}} that {status.name!r} marks as cancelled. "
+        f"Left out {{}} that {name!r} marks as cancelled or returned. "
         f"To keep them, use {option('status', False)}."
     )
-    _note(notes, "cancelled", int(cancelled.sum()), "line", text)
+    _note(notes, "cancelled", count, "line", text)
 
 
 def _lines_of_each_value(coded: Coded) -> Counts:

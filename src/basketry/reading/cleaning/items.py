@@ -10,6 +10,7 @@ from basketry.baskets.audit import Note, counted, listed
 from basketry.baskets.labels import folded, positions, tidy, unknown_item
 from basketry.baskets.packing import looked_up
 from basketry.errors import BasketryError, option
+from basketry.reading.cleaning.numbers import UNKNOWN
 from basketry.reading.table import as_labels
 from basketry.runtime.arrays import NONE, Codes, Counts
 
@@ -39,6 +40,8 @@ def identify(
         columns |= _compared("name", names, by_people, forgiving)
     frame = pl.DataFrame(columns)
     if values.width > 1:
+        if by_people and codes.dtype == pl.String:
+            frame = _without_unknown_codes(frame)
         return _described(frame.with_columns(lines=lines()))
     if frame["same_code"].n_unique() == len(frame) and not frame["same_code"].has_nulls():
         return Items(frame["code"], None, np.arange(len(frame), dtype=np.uint32))
@@ -128,6 +131,13 @@ def _spellings(frame: pl.DataFrame, labels: pl.Series) -> tuple[Note, ...]:
         f"To keep them apart, use {option('exact_labels', True)}."
     )
     return (Note("merged_spellings", text, count),)
+
+
+def _without_unknown_codes(frame: pl.DataFrame) -> pl.DataFrame:
+    """A word such as NULL beside several descriptions is no code that they share."""
+    unknown = pl.col("code").str.to_lowercase().is_in(UNKNOWN)
+    shared = unknown & (pl.col("same_name").n_unique().over("same_code") > 1)
+    return frame.with_columns(pl.when(~shared).then(pl.col("code", "same_code")).name.keep())
 
 
 def _described(frame: pl.DataFrame) -> Items:

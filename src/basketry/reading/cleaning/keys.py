@@ -10,15 +10,18 @@ from basketry.reading.cleaning.dates import days
 from basketry.runtime.arrays import NONE, Codes, Mask
 
 _SPACES = " \t\r\n\u00a0\u202f\u2009\u3000\u200b\ufeff"
-_TOTAL = r"(?i)^((grand|sub)[ -]?)?totals?:?$|^sum:?$|^\(?\d+ rows?( affected)?\)?$"
+_TOTAL = r"(?i)(^|\s)(sub-?)?totals?:?$|^sum:?$|^\(?\d+ rows?( affected)?\)?$|^[-=:+]{3,}$"
+_UNKNOWN = ["NA", "N/A", "#N/A", "NULL", "null", "nan", "NaN", "None", "\\N"]
 
 
 class Keys(NamedTuple):
     ids: pl.DataFrame
     #: The basket of each distinct value, or ``NONE``. None if each is a basket of its own.
     recode: Codes | None
-    #: The distinct values that are a repeated header or a row of totals, and no basket's id.
+    #: The distinct values that are a repeated header, a rule or a total, and no basket's id.
     furniture: Mask | None = None
+    #: An id that may stand for a missing one.
+    unknown: str | None = None
 
 
 def identify(values: pl.DataFrame, by_people: bool, by_day: bool) -> Keys:
@@ -29,22 +32,24 @@ def identify(values: pl.DataFrame, by_people: bool, by_day: bool) -> Keys:
             column = column.fill_nan(None)
         elif column.dtype == pl.String and by_people:
             trimmed = column.str.strip_chars(_SPACES)
+            if trimmed.str.ends_with(".0").any():  # From a program that held them as floats.
+                trimmed = trimmed.str.replace(r"^(\d+)\.0$", "$1")
             changed |= not trimmed.equals(column)
             column = trimmed.replace("", None) if (trimmed == "").any() else trimmed
         columns.append(column)
+    unknown = None
     if by_people and (first := columns[0]).dtype == pl.String:
-        # Totals stand at the end, so only the last ids are searched for them.
-        last = first.tail(3)
-        if (
-            others := (first == first.name)
-            | first.is_in(last.filter(last.str.contains(_TOTAL)).implode())
-        ).any():
-            furniture = others.fill_null(False).to_numpy()
+        others = first == first.name
+        # Totals end with a grand one and rules start under the header, so the ends tell enough.
+        if pl.concat([first.head(2), first.tail(3)]).str.contains(_TOTAL).any():
+            others |= first.str.contains(_TOTAL)
+        furniture = others.fill_null(False).to_numpy() if others.any() else None
+        unknown = next(iter(first.filter(first.is_in(_UNKNOWN))), None)
     if by_day:
         columns[-1] = days(columns[-1])
     ids = pl.DataFrame(columns)
     if not changed and furniture is None and not any(column.has_nulls() for column in columns):
-        return Keys(ids, None)
+        return Keys(ids, None, None, unknown)
     valid = np.logical_and.reduce([column.is_not_null().to_numpy() for column in columns])
     if furniture is not None:
         valid &= ~furniture
@@ -54,4 +59,4 @@ def identify(values: pl.DataFrame, by_people: bool, by_day: bool) -> Keys:
     )
     kept = valid & (firsts == np.arange(len(ids)))
     recode = np.where(valid, renumbering(kept)[firsts], NONE).astype(np.uint32)
-    return Keys(ids.filter(kept), recode, furniture)
+    return Keys(ids.filter(kept), recode, furniture, unknown)

@@ -36,7 +36,8 @@ def parse(values: pl.Series, decimal: str | None, likely: str | None, advice: st
         )
     if len(bad := read.filter(point.is_null() & comma.is_null() & ~pl.col("unknown"))):
         raise BasketryError(
-            f"The column {values.name!r} holds {bad['text'][0][:60]!r}, which is not a number. {advice}"
+            f"The column {values.name!r} holds {bad['text'][0][:60]!r}, which is not a number. "
+            f"{advice}"
         )
     if len(either := read.filter(point != comma)):
         points, commas = (

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from basketry.reading.cleaning.status import Marks
 from basketry.runtime.arrays import Codes, Mask
 
 
@@ -21,6 +22,8 @@ class Batch(NamedTuple):
     named: Mask | None = None
     #: For order lines: which are purchases. None means all.
     bought: Mask | None = None
+    #: For order lines: what the status column says, if there is one.
+    status: Marks | None = None
 
 
 class Entries(NamedTuple):

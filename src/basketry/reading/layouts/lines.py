@@ -1,13 +1,14 @@
 """A row per order line."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from itertools import chain
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from basketry.errors import option
-from basketry.reading.cleaning import numbers
+from basketry.reading.cleaning import numbers, status
 from basketry.reading.dictionary import Dictionary
 from basketry.reading.layouts.batch import Batch, Entries
 from basketry.reading.recognition.names import Columns
@@ -18,23 +19,11 @@ ENCODED_ROWS = 1 << 21
 
 
 def entries(table: Table, columns: Columns) -> Entries:
-    roles = (*columns.basket, columns.item, columns.label, columns.quantity)
+    roles = (*columns.basket, columns.item, columns.label, columns.quantity, columns.status)
     wanted = list(dict.fromkeys(name for name in roles if name))
-    if table.is_csv(wanted):
-        return _encoded(table, columns, wanted)
-    return Entries(_batch(frame, columns, _purchases) for frame in table.batches(wanted))
-
-
-def _encoded(table: Table, columns: Columns, wanted: list[str]) -> Entries:
+    if not table.is_csv(wanted):
+        return Entries(_batch(frame, columns, {}) for frame in table.batches(wanted))
     dictionaries = {name: Dictionary() for name in wanted}
-
-    def purchases(numbers: pl.Series) -> Mask | None:
-        distinct = _purchases(dictionaries[numbers.name].values().alias(numbers.name))
-        return None if distinct is None else distinct.take(numbers.to_numpy())
-
-    def batches() -> Iterator[Batch]:
-        for arrays in _joined(table.encoded(dictionaries)):
-            yield _batch(pl.DataFrame(list(map(pl.Series, wanted, arrays))), columns, purchases)
 
     def decoded(numbers: pl.Series) -> pl.Series:
         dictionary = dictionaries[numbers.name]
@@ -45,7 +34,11 @@ def _encoded(table: Table, columns: Columns, wanted: list[str]) -> Entries:
     def decode(frame: pl.DataFrame) -> pl.DataFrame:
         return pl.DataFrame([decoded(column) for column in frame])
 
-    return Entries(batches(), decode, decode)
+    frames = (
+        pl.DataFrame(list(map(pl.Series, wanted, arrays)))
+        for arrays in _joined(table.encoded(dictionaries))
+    )
+    return Entries((_batch(frame, columns, dictionaries) for frame in frames), decode, decode)
 
 
 def _joined(blocks: Iterator[list[Codes]]) -> Iterator[list[Codes]]:
@@ -60,15 +53,19 @@ def _joined(blocks: Iterator[list[Codes]]) -> Iterator[list[Codes]]:
             waiting, rows = [], 0
 
 
-def _batch(
-    frame: pl.DataFrame, columns: Columns, purchases: Callable[[pl.Series], Mask | None]
-) -> Batch:
+def _batch(frame: pl.DataFrame, columns: Columns, dictionaries: Mapping[str, Dictionary]) -> Batch:
+    def judged(name: str | None, judge: Callable[[pl.Series], Any]) -> Any:
+        if name is None or name not in dictionaries:
+            return name and judge(frame.get_column(name))
+        distinct = judge(dictionaries[name].values().alias(name))
+        return None if distinct is None else distinct.take(frame.get_column(name).to_numpy())
+
     keys, items = (
         pl.DataFrame([frame.get_column(name) for name in names if name])
         for names in (columns.basket, (columns.item, columns.label))
     )
-    bought = purchases(frame.get_column(columns.quantity)) if columns.quantity else None
-    return Batch(items, keys=keys, bought=bought)
+    bought, marks = judged(columns.quantity, _purchases), judged(columns.status, status.marks)
+    return Batch(items, keys=keys, bought=bought, status=marks)
 
 
 def quantities(values: pl.Series, decimal: str | None, likely: str | None) -> pl.Series:

@@ -13,6 +13,8 @@ from basketry.reading.table import Cells, Table, cells_of
 
 #: A cell such as ['tea', 'jam'] or {tea,jam}, as Python, JSON, R and PostgreSQL write them.
 BRACKETED = r"(?s)^\s*(?:\[.*\]|\{.*\}|\(['\"].*\))\s*$"
+#: As in "2 x tea" or "tea x 2".
+_AMOUNT = r"^\d+(\.\d+)? ?(\u00d7 ?|[xX] )| [xX\u00d7] ?\d+$"
 _NULLS = ("None", "null", "NULL", "nan")
 
 
@@ -29,6 +31,7 @@ def entries(table: Table, plan: Plan) -> Entries:
 
 
 def _in_one_cell(table: Table, name: str, plan: Plan) -> Iterator[Batch]:
+    amounts = plan.separator and _has_amounts(table.sample[name].cast(pl.String), plan.separator)
     for frame in table.batches([name]):
         column = frame.to_series()
         if isinstance(column.dtype, pl.Array):
@@ -38,10 +41,18 @@ def _in_one_cell(table: Table, name: str, plan: Plan) -> Iterator[Batch]:
         elif plan.separator:
             column = column.cast(pl.String)
             cells, named = split(column, plan.separator), column.str.contains(r"\S")
+            if amounts:
+                cells = cells._replace(values=cells.values.str.replace(_AMOUNT, ""))
         else:
             cells, named = Cells(np.ones(len(column), np.uint32), column), None
         mask = None if named is None else named.fill_null(False).to_numpy()
         yield Batch(cells.values.to_frame("item"), cells.lengths, named=mask)
+
+
+def _has_amounts(cells: pl.Series, separator: str) -> bool:
+    """Whether nearly all items come with one. A few may be named like that, as "4 x cola" is."""
+    marked = split(cells, separator).values.str.contains(_AMOUNT).drop_nulls()
+    return len(marked) > 0 and marked.sum() > 0.8 * len(marked)
 
 
 def split(cells: pl.Series, separator: str) -> Cells:

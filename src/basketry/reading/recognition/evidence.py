@@ -118,7 +118,7 @@ class Column:
         return bool(self.cells) and all(re.match(BRACKETED, cell) for cell in self.distinct)
 
     def recombines(self, separator: str) -> bool:
-        """Whether the parts of cells turn up in other company, as items do and descriptions don't."""
+        """Whether the parts of cells turn up in other company, as only items do."""
         lists = [[part.strip() for part in cell.split(separator)] for cell in self.distinct]
         counts = Counter(part for parts in lists for part in set(parts))
         joined = [parts for parts in lists if len(parts) > 1]

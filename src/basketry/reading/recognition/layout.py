@@ -14,9 +14,9 @@ from basketry.reading.recognition.names import (
     named_columns,
     numbered_items,
     plain,
-    recognise_columns,
     usual,
 )
+from basketry.reading.recognition.vetting import check_customer_baskets, vetted_columns
 from basketry.reading.table import ListsTable, Table
 
 
@@ -35,7 +35,7 @@ def recognise(table: Table, options: ReadOptions) -> Plan:
     schema = table.sample.schema
     given = named_columns(table.names, options)
     names = [name for name, kind in schema.items() if kind != pl.Boolean or name in given.used()]
-    columns = _with_filled_code(table, recognise_columns(names, options), options)
+    columns = vetted_columns(table, names, options)
     if layout == "lines":
         return _lines(table, columns)
     lists = [name for name, kind in schema.items() if isinstance(kind, pl.List | pl.Array)]
@@ -100,26 +100,6 @@ def _is_plural(name: str) -> bool:
     return plain(name).endswith(("s", "list", "set")) or plain(name).startswith("items")
 
 
-def _with_filled_code(table: Table, columns: Columns, options: ReadOptions) -> Columns:
-    """A column called "Item number" may only count the lines of each order."""
-    if options.item is None and columns.item and columns.label and len(columns.basket) == 1:
-        code = table.sample[columns.item]
-        if code.dtype.is_integer() or code.dtype == pl.String:
-            numbers = code.cast(pl.Int64, strict=False)
-            if not numbers.has_nulls() and len(numbers) and numbers[0] in (0, 1, 10):
-                orders, step = table.sample[columns.basket[0]].to_list(), max(numbers[0], 1)
-                counts = all(
-                    numbers[at]
-                    == (numbers[at - 1] + step if orders[at] == orders[at - 1] else numbers[0])
-                    for at in range(1, len(orders))
-                )
-                pairs = table.sample[[columns.item, columns.label]].n_unique()
-                if counts and pairs > numbers.n_unique():
-                    others = [name for name in table.names if name != columns.item]
-                    return recognise_columns(others, options)
-    return columns
-
-
 def _by_item_column(table: Table, columns: Columns, options: ReadOptions, whole: bool) -> Plan:
     """Order lines, unless each cell of the item column holds a whole basket."""
     assert columns.item is not None
@@ -137,14 +117,16 @@ def _by_item_column(table: Table, columns: Columns, options: ReadOptions, whole:
     # Rows are baskets already, so only a column of order numbers joins any of them.
     basket = columns.basket if options.basket or usual("basket", columns.basket) else ()
     kept = replace(
-        columns, basket=basket, by_day=False, label=None, quantity=None, status=None, price=None
+        columns,
+        basket=basket,
+        by_customer=False,
+        label=None,
+        quantity=None,
+        price=None,
+        status=None,
     )
-    return Plan(
-        "baskets",
-        kept,
-        separator=separator,
-        index=usual("index", table.names[:1]) if len(table.names) > 1 else None,
-    )
+    index = usual("index", table.names[:1]) if len(table.names) > 1 else None
+    return Plan("baskets", kept, separator=separator, index=index)
 
 
 def _separator(table: Table, columns: Columns, whole: bool) -> str | None:
@@ -181,15 +163,10 @@ def _lines(table: Table, columns: Columns) -> Plan:
                 f"The column {name!r} holds {kind} values, where order lines need text or numbers. "
                 f"A column of lists is read with {option('layout', 'baskets')}."
             )
-    if table.header_width and table.header_width < len(table.names):
-        extra = next(
-            (
-                cells[0]
-                for name in table.names[table.header_width :]
-                if (cells := Column(table.sample[name]).cells)
-            ),
-            None,
-        )
-        if extra is not None and not set(table.names[table.header_width :]) & set(columns.used()):
-            raise questions.left_over(table.name, table.header_width, extra)
+    unnamed = table.names[table.header_width :] if table.header_width else []
+    extra = [cell for name in unnamed for cell in Column(table.sample[name]).cells]
+    if extra and not set(unnamed) & set(columns.used()):
+        raise questions.left_over(table.name, len(table.names) - len(unnamed), extra[0])
+    if columns.by_customer:
+        check_customer_baskets(table, columns)
     return Plan("lines", columns)

@@ -10,7 +10,8 @@ from basketry.errors import BasketryError, nearest, option
 from basketry.options.reading import ReadOptions
 
 _ID = ("id", "number", "no", "num", "nr", "nbr", "key", "code", "ref", "reference")
-_THING = ("product", "item", "article", "lineitem", "prod", "stock", "goods", "material", "variant")
+_NAME = ("name", "title", "description", "desc")
+_THING = ("product", "item", "article", "prod", "stock", "goods", "material", "variant")
 
 
 def _ids(*nouns: str, bare: bool = True) -> list[str]:
@@ -23,6 +24,7 @@ USUAL: dict[str, list[str]] = {
     "basket": [
         *_ids("basket", "order", "invoice", "transaction", "receipt", "ticket", "bill", "cart"),
         *_ids("salesorder", "txn", "trans", "trx", "tx", "checkout", "session", "visit"),
+        *_ids("salesdocument", "usersession"),
         *_ids("sale", "sales", "purchase", "check", "document", "amazonorder", bare=False),
         *("tid", "ordername", "orders", "transactions", "baskets"),
     ],
@@ -31,13 +33,15 @@ USUAL: dict[str, list[str]] = {
         *("customername", "customeremail", "email", "loyaltycard", "loyaltyid"),
     ],
     "code": [
-        *("variantsku", "lineitemsku", "productsku", "itemsku", *_ids("sku")),
+        *("variantsku", "productvariantsku", "lineitemsku", "linesku", "productsku", "itemsku"),
+        *_ids("sku"),
         *_ids(*_THING, bare=False),
-        *("upc", "ean", "gtin", "barcode", "plu", "asin", "isbn"),
+        *("upc", "ean", "gtin", "barcode", "plu", "asin", "isbn", "material"),
     ],
     "label": [
-        *(thing + end for end in ("name", "title", "description", "desc") for thing in _THING),
-        *("item", "product", "article", "lineitem", "description", "desc", "itempurchased"),
+        *(thing + end for end in _NAME for thing in (*_THING, "lineitem", "line")),
+        *("item", "product", "article", "lineitem", "menuitem", "productservice"),
+        *("orderlinesproduct", "description", "desc", "productdetail", "itempurchased"),
         *("items", "products", "articles", "lineitems", "itemlist", "productlist", "itemset"),
         *("itemspurchased", "purchaseditems", "itemnames", "productnames", "goods", "skus"),
     ],
@@ -46,10 +50,11 @@ USUAL: dict[str, list[str]] = {
         *("quantityordered", "orderquantity", "orderqty", "qtyordered", "quantitypurchased"),
         *("quantitysold", "qtysold", "salesquantity", "salesqty", "netquantity", "productqty"),
         *("units", "unitsales", "unitssold", "quantityrefund", "transactionqty", "pieces"),
+        *("netitemssold", "linequantity", "orderlinesquantity", "quantityshipped"),
     ],
     "price": [
         *("unitprice", "lineitemprice", "itemprice", "itemcost", "price", "priceeach"),
-        *("productprice", "priceperunit", "saleprice", "salesprice", "sellingprice"),
+        *("productprice", "priceperunit", "saleprice", "salesprice", "sellingprice", "lineprice"),
     ],
     "total": [
         *("linetotal", "lineamount", "itemtotal", "linesubtotal", "salesvalue", "storesales"),
@@ -59,18 +64,46 @@ USUAL: dict[str, list[str]] = {
         *(
             noun + end
             for noun in ("order", "invoice", "transaction", "purchase", "sale", "sales", "receipt")
-            for end in ("date", "datetime", "timestamp")
+            for end in ("date", "datetime", "timestamp", "dt")
         ),
         *("date", "datetime", "timestamp", "createdat", "billdate", "txndate", "transdate"),
-        *("datecreated", "createddate", "orderedat", "thedate", "tdat", "paidat", "day"),
+        *(
+            "datecreated",
+            "createddate",
+            "orderedat",
+            "thedate",
+            "tdat",
+            "paidat",
+            "eventtime",
+            "day",
+        ),
     ],
     "segment": [
         *("segment", "customersegment", "storename", *_ids("store", "shop", "branch", "outlet")),
         *("country", "region", "channel", "saleschannel", "location", "storelocation"),
         *("shippingcountry", "billingcountry", "countrycodebilling", "countrycodeshipping"),
     ],
-    "status": ["cancelledat", "canceledat", "orderstatus", "status", "financialstatus"],
-    "index": ["", "index", "unnamed0", "indexlevel0", "id", "row", "rowid", "rownames", "no"],
+    "place": [
+        *_ids("store", "shop", "branch", "outlet", "till", "register", "terminal", "pos", "lane"),
+        *("storename", "location", "storelocation"),
+    ],
+    "status": [
+        *("cancelledat", "canceledat", "void", "voided", "isvoid", "orderstatus", "status"),
+        *("financialstatus", "transactiontype", "receipttype", "saletype", "type"),
+    ],
+    "index": [
+        "",
+        "index",
+        "unnamed0",
+        "indexlevel0",
+        "id",
+        "row",
+        "rowid",
+        "rownames",
+        "rowlabels",
+        "no",
+    ],
+    "sum": ["total", "grandtotal", "totalresult", "sum", "all"],
 }
 _RANKS = {
     role: {name: rank for rank, name in enumerate(dict.fromkeys(names))}
@@ -92,12 +125,16 @@ class Columns:
     segment: str | None = None
     customer: str | None = None
     keep: tuple[str, ...] = ()
-    #: The basket is a customer and a day, since no column numbers the orders.
-    by_day: bool = False
+    #: The basket is a customer, on one day if there are dates, since no column numbers the orders.
+    by_customer: bool = False
+
+    @property
+    def by_day(self) -> bool:
+        return self.by_customer and len(self.basket) > 1
 
     def roles(self) -> dict[str, str | tuple[str, ...]]:
         values = {field.name: getattr(self, field.name) for field in fields(self)}
-        return {role: value for role, value in values.items() if value and role != "by_day"}
+        return {role: value for role, value in values.items() if value and role != "by_customer"}
 
     def used(self) -> list[str]:
         groups = ((each,) if isinstance(each, str) else each for each in self.roles().values())
@@ -170,7 +207,7 @@ def named_columns(names: Sequence[str], options: ReadOptions) -> Columns:
         raise BasketryError(
             f"The column {single['item']!r} cannot be both {option('basket')} and {option('item')}."
         )
-    return Columns(basket=basket, keep=keep, by_day=False, **single)
+    return Columns(basket=basket, keep=keep, by_customer=False, **single)
 
 
 def recognise_columns(names: Sequence[str], options: ReadOptions) -> Columns:
@@ -205,7 +242,7 @@ def recognise_columns(names: Sequence[str], options: ReadOptions) -> Columns:
 
 def _is_shopify(names: Sequence[str]) -> bool:
     """Shopify calls the order's number "Name"."""
-    return any(plain(name).startswith("lineitem") for name in names)
+    return any(plain(name).startswith(("lineitem", "linesku", "linetitle")) for name in names)
 
 
 def _with_basket(found: Columns, free: Sequence[str]) -> Columns:
@@ -214,6 +251,5 @@ def _with_basket(found: Columns, free: Sequence[str]) -> Columns:
         order = next((name for name in free if plain(name) == "name"), None)
     if order:
         return replace(found, basket=(order,))
-    if found.customer and found.date:
-        return replace(found, basket=(found.customer, found.date), by_day=True)
-    return replace(found, basket=(found.customer,)) if found.customer else found
+    basket = tuple(name for name in (found.customer, found.date) if name)
+    return replace(found, basket=basket, by_customer=True) if found.customer else found

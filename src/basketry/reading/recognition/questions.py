@@ -38,9 +38,9 @@ def which_columns(table: Table, columns: Columns) -> BasketryError:
 
 def left_over(name: str, width: int, cell: str) -> BasketryError:
     return BasketryError(
-        f"A row of {name} has more cells than the {width} columns at its top: {cell[:60]!r} is left "
-        "over. Put quotes around any cell that holds the delimiter, or give the column a name. "
-        f"If each row is a basket, use {option('layout', 'baskets')}."
+        f"A row of {name} has more cells than the {width} columns at its top: {cell[:60]!r} is "
+        "left over. Put quotes around any cell that holds the delimiter, or give the column a "
+        f"name. If each row is a basket, use {option('layout', 'baskets')}."
     )
 
 

@@ -152,6 +152,9 @@ def _roles(
             for name, cell in left.items()
             if cell.cells or not _is_unnamed(table, name) or not table.has_header
         }
+    last = table.names[-1]  # A pivot table adds up each row.
+    if layout == "onehot" and last in left and usual("sum", [last]) and not left[last].is_flags:
+        del left[last]
     found: dict[str, str] = {}
     for role in ("basket", "customer", "date", "segment", "index"):
         name = usual(role, list(left))

@@ -45,11 +45,7 @@ def open_workbook(file: File, options: ReadOptions) -> Table:
     frame = frame.slice(heading.skip)
     frame.columns = sample.columns
     traits = {**heading.traits(), "sample": sample, "header_width": None}
-    if (
-        heading.header_width
-        and not len(sample.columns) == heading.header_width
-        and _runs_on(sample, heading.header_width)
-    ):
+    if (named := heading.header_width) and named < sample.width and _runs_on(sample, named):
         traits["header_width"] = heading.header_width
     table = FrameTable(frame=frame, name=file.name, decimal=".", **traits)
     if len(book.sheet_names) > 1:
@@ -143,6 +139,6 @@ def _cells(places: list[Any]) -> int:
 
 def _damaged(file: File, error: Exception) -> BasketryError:
     return BasketryError(
-        f"The file {file.name} cannot be opened ({str(error).splitlines()[0][:200]}). It may be cut "
-        "short or have a password, so save it again without one."
+        f"The file {file.name} cannot be opened ({str(error).splitlines()[0][:200]}). It may be "
+        "cut short or have a password, so save it again without one."
     )

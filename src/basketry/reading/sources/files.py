@@ -198,7 +198,8 @@ def _in_folder(folder: Path) -> list[Path]:
         found = f"several kinds of data file ({', '.join(kinds)})" if kinds else "no data file"
         pattern = str(folder / f"*{kinds[0] if kinds else '.csv'}")
         raise BasketryError(
-            f"The folder {str(folder)!r} holds {found}. Name a file, or a pattern such as {pattern!r}."
+            f"The folder {str(folder)!r} holds {found}. "
+            f"Name a file, or a pattern such as {pattern!r}."
         )
     return [path for path in files if _suffix(path) == kinds[0]]
 

@@ -149,7 +149,8 @@ def from_sparse(matrix: Any, labels: pl.Series | None, options: ReadOptions) -> 
     """A SciPy matrix, as a list of items for each row, so that it never becomes dense."""
     if options.layout not in (None, "onehot") or matrix.ndim != 2:
         raise BasketryError(
-            f"A sparse matrix needs a row per basket and a column per item: {option('layout', 'onehot')}."
+            f"A sparse matrix needs a row per basket and a column per item: "
+            f"{option('layout', 'onehot')}."
         )
     held = matrix.tocsr(copy=True)
     held.sum_duplicates()

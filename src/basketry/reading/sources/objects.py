@@ -92,7 +92,8 @@ def _from_rows(rows: list[Any], options: ReadOptions) -> Table:
         names = [str(name) for name in cells.pop(0)]
     if len({len(row) for row in [*cells, *([names] if names else [])]}) > 1:
         raise BasketryError(
-            "The rows differ in length, so they are no table. For baskets, give no columns or layout."
+            "The rows differ in length, so they are no table. "
+            "For baskets, give no columns or layout."
         )
     if names is None and options.layout == "onehot":
         names = [str(at) for at in range(len(cells[0]))]

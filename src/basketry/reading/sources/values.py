@@ -112,7 +112,8 @@ def _as_text(values: Sequence[Any]) -> list[str | None]:
     for value in values:
         if isinstance(value, (*COLLECTIONS, dict)) or not isinstance(value, Hashable):
             raise BasketryError(
-                f"{str(value)[:60]} stands where an item or a cell should. Each must be text or a number."
+                f"{str(value)[:60]} stands where an item or a cell should. "
+                "Each must be text or a number."
             )
         if value not in texts:
             whole = isinstance(value, float) and value.is_integer()
