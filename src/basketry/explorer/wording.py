@@ -1,0 +1,63 @@
+"""What a page says about itself and its data. Paths stay out of it, as it is made to be mailed."""
+
+from basketry.output.headline import headline
+from basketry.output.provenance import inputs_of, reading_of
+from basketry.results.base import Result
+from basketry.wording import amount
+
+
+def title(result: Result) -> str:
+    together = result.noun in ("rules", "itemsets", "findings")
+    return "What sells together" if together else result.noun.capitalize()
+
+
+def facts(result: Result) -> list[str]:
+    names = [path.name.encode(errors="replace").decode() for path in inputs_of(result)]
+    files = [amount(len(names), "files")] if len(names) > 2 else names
+    sizes = [name for name in ("baskets", "items") if isinstance(result.summary.get(name), int)]
+    return files + [amount(result.summary[name], name) for name in sizes]
+
+
+def notices(result: Result, held: int, by: str | None) -> list[str]:
+    """What a reader must know, whichever view is open."""
+    noun, summary, lines = result.noun, result.summary, []
+    if held < len(result):
+        lines.append(
+            f"This file holds {held:,} of {amount(len(result), noun)}: the "
+            f"{f'best by {by}' if by else 'first'}. The count and the curve at the slider are of "
+            "all of them. For every row, save the result as Parquet or CSV."
+        )
+    if (mined := summary.get(noun, 0)) > len(result):
+        lines.append(f"Of the {amount(mined, noun)} that were found, {len(result):,} were kept.")
+    if held and summary.get("hint"):
+        lines.append(summary["hint"])
+    return lines
+
+
+def about(result: Result, has_slider: bool) -> dict[str, list[str]]:
+    """Sentences under each heading."""
+    noun, summary = result.noun, result.summary
+    made = headline(noun, len(result), summary)
+    options = summary.get("options", {})
+    for name in "min_confidence", "min_lift":
+        if name in options:
+            made.append(f"Each has a {name.removeprefix('min_')} of at least {options[name]:g}.")
+    if has_slider:
+        whole = not result.summary.get("narrowed") and noun != "findings" and "k" not in options
+        same = whole and summary["kind"] not in ("closed", "maximal") and "kept" not in summary
+        made.append(
+            f"The slider keeps the {noun} among that many of the most frequent items. "
+            + (
+                "They are exactly those that mining so many items gives, with the same settings."
+                if same
+                else "It filters this result: a new run on so many items may find others."
+            )
+        )
+        if noun == "rules":
+            made.append("The upper bound is the most rules that so many items give on any data.")
+    elif result.saved:
+        made.append("A saved result has no counts of its items, so this page has no slider.")
+    return {
+        "How this was made": made,
+        "How the orders were read": (reading_of(result) or {}).get("notes", []),
+    }
