@@ -27,6 +27,38 @@ MEANINGS = {
     "lift_low": "The lower end of the likely range of the lift.",
     "lift_high": "The upper end of the likely range of the lift.",
     "sentence": "The row in words.",
+    "findings.expected": "The count that chance gives, allowing for big baskets. For three items, "
+    "the count that their pairs explain.",
+    "excess": "The baskets beyond the expected count.",
+    "ratio": "The count, as a multiple of the expected count.",
+    "revenue": "What these items brought in, net of returns, in the baskets that held them all. "
+    "It is history, and not what an offer would add.",
+    "family": "The group of closely linked items, such as one product in several colours.",
+    "cross_family": "Whether the items come from different families.",
+    "similar": "How many more findings of this family were left out, to make room for others.",
+    "bundles.expected": "The most baskets that chance gives for any one item joining the others.",
+    "kind": "Whether an item sells more, or two items go together more.",
+    "where": "The group in which it is more.",
+    "differences.excess": "The baskets beyond what there would be with no difference.",
+    "first_count": "The baskets of the first group that hold the items.",
+    "second_count": "The baskets of the second group that hold the items.",
+    "first_share": "That count as a share of the group's baskets. For a pair, as a share of its "
+    "baskets with the item that the sentence names first.",
+    "second_share": "The same share in the second group.",
+    "first_expected": "For a pair, the count that chance gives in the first group.",
+    "second_expected": "For a pair, the count that chance gives in the second group.",
+    "method": "Where the suggestions came from.",
+    "hits": "The test baskets whose hidden item was among the suggestions.",
+    "hit_rate": "The hits, as a share of the test baskets.",
+    "low_hit_rate": "The lower end of the 95% interval of the hit rate.",
+    "high_hit_rate": "The upper end of the 95% interval of the hit rate.",
+    "gain": "The hit rate, as a multiple of that of best-sellers.",
+    "low_gain": "The lower end of the 95% interval of the gain.",
+    "high_gain": "The upper end of the 95% interval of the gain.",
+    "coverage_rate": "The share of the test baskets that got at least one suggestion.",
+    "low_coverage_rate": "The lower end of the 95% interval of the coverage.",
+    "high_coverage_rate": "The upper end of the 95% interval of the coverage.",
+    "items_suggested": "The number of different items that were suggested.",
 }
 
 
