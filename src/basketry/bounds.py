@@ -122,13 +122,21 @@ def refine_itemsets(f: int, y: int | None, known: Mapping[int, int]) -> tuple[in
     return between(f, known, lambda items: itemsets(items, y))
 
 
-def between(f: int, known: Mapping[int, int], most: Callable[[int], int]) -> tuple[int, int]:
-    """Bounds on a count that never falls with f, and never gains more than ``most`` gains."""
+def between(
+    f: int, known: Mapping[int, int], most: Callable[[int], int], *, fixed: bool = True
+) -> tuple[int, int]:
+    """Bounds on a count that never falls with f, and is at most ``most(f)``.
+
+    Under a ``fixed`` threshold it also never gains more than ``most`` does. Under one that falls
+    with f it can, as sets of the old items become frequent.
+    """
+    if not isinstance(known, Mapping):
+        raise BasketryError(f"{option('known')} maps items to rules, such as {{10: 82}}.")
+    runs = [[whole_number("known", each, least=0) for each in run] for run in known.items()]
     ceiling = most(f)
     lower, upper = 0, ceiling
     last_count = last_slack = 0
-    for items, count in sorted(known.items()):
-        count = whole_number("known", count, least=0)
+    for items, count in sorted(runs):
         slack = most(items) - count
         if count < last_count or slack < last_slack:
             raise BasketryError(
@@ -138,10 +146,10 @@ def between(f: int, known: Mapping[int, int], most: Callable[[int], int]) -> tup
                 f"{option('max_size')}, and that all runs had the same baskets and thresholds."
             )
         if items <= f:
-            lower, upper = max(lower, count), min(upper, ceiling - slack)
+            lower, upper = max(lower, count), min(upper, ceiling - slack * fixed)
         if items >= f:
-            lower, upper = max(lower, ceiling - slack), min(upper, count)
-        last_count, last_slack = count, slack
+            lower, upper = max(lower, (ceiling - slack) * fixed), min(upper, count)
+        last_count, last_slack = count, slack * fixed
     return lower, upper
 
 

@@ -71,10 +71,10 @@ def _objections(plan: Plan, result: Any, ours: Callable[[], str | None]) -> Iter
         yield f"its rules were not mined directly from baskets. {as_mined}"
     if "k" in summary["options"]:
         yield f"it holds only the best {summary['options']['k']:,} rules. {as_mined}"
+    if "measured_on" in summary.get("narrowed", ()):
+        yield f"its rules were measured again on other baskets. {as_mined}"
     if len(result) != summary["rules"]:
         yield f"it was cut to {len(result):,} of its {summary['rules']:,} rules. {as_mined}"
-    if "measured_on" in summary:
-        yield f"its rules were measured again on other baskets. {as_mined}"
     if plan.options.kind in ("closed", "maximal"):
         yield f"which sets are {plan.options.kind} changes with the items watched. Use all sets"
     if (summary["baskets"], summary["items"]) != (len(plan.baskets), len(plan.baskets.labels)):

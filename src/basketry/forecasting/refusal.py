@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from basketry.errors import TooManyResults, option, options, readable
+from basketry.errors import TooManyResults, on_command_line, option, options, readable
 from basketry.forecasting import arithmetic, quick
 from basketry.forecasting.budget import narrowing
 from basketry.forecasting.curve import count, is_nested
@@ -16,6 +16,7 @@ from basketry.runtime.pieces import Overflow
 
 #: Advice aims at no more results than this, which take seconds to list.
 _COMFORTABLE = 10_000_000
+_FITS_ON_A_DISK = 10**10
 #: Options of which only one may be given.
 _RIVALS = ITEM_DIALS, ("min_count", "min_support")
 
@@ -39,24 +40,28 @@ def refusal(plan: Plan, overflow: Overflow) -> TooManyResults:
         if best is not None and best[1] not in (0, 1):
             advice.append(_worded(plan, *best))
     vague = f"a lower {option('top_items')} or {option('max_size')}, or a higher "
-    return TooManyResults(
-        f"This {_size(plan, overflow, room)}. Nothing was cut short. "
-        f"Try {'; or '.join(advice) or vague + option('min_count')}."
-    )
+    lower, size = _size(plan, overflow, room)
+    sentences = f"This {size}. Nothing was cut short."
+    sentences += f" Try {'; or '.join(advice) or vague + option('min_count')}."
+    if 0 < lower < _FITS_ON_A_DISK:
+        how = "-o FILE.parquet" if on_command_line.get() else f"bk.write_{plan.noun}"
+        sentences += f" To stream all of them to a Parquet file, use {how}."
+    return TooManyResults(sentences)
 
 
-def _size(plan: Plan, overflow: Overflow, room: int) -> str:
+def _size(plan: Plan, overflow: Overflow, room: int) -> tuple[int, str]:
+    """The results that there are at least, or 0 if they are not what is too large, and in words."""
     memory = f"and the free memory holds about {room:,}"
     exact = quick.exact_count(plan) if arithmetic.suffices(plan) else None
     if exact is not None and exact > room:
-        return f"gives {readable(exact)} {plan.noun}, {memory}"
+        return exact, f"gives {readable(exact)} {plan.noun}, {memory}"
     of_results = overflow.of_rules or not plan.of_rules
     lower = max(quick.lower_bound(plan), overflow.rows if of_results else 0)
     if lower > room or (of_results and lower > room // 2):  # The free memory drifts.
-        return f"gives at least {readable(lower)} {plan.noun}, {memory}"
+        return lower, f"gives at least {readable(lower)} {plan.noun}, {memory}"
     if not of_results:
-        return f"needs at least {readable(overflow.rows)} frequent sets, {memory}"
-    return "needs the counts of more subsets than the free memory holds"
+        return 0, f"needs at least {readable(overflow.rows)} frequent sets, {memory}"
+    return 0, "needs the counts of more subsets than the free memory holds"
 
 
 def _fewer_items(plan: Plan, budget: int) -> Iterator[_Advice]:

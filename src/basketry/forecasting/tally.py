@@ -1,5 +1,6 @@
 """Count the rules of a plan for as long as allowed, and keep what is known when that ends."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
@@ -9,11 +10,12 @@ from basketry.forecasting.budget import narrowing
 from basketry.forecasting.curve import Curve, count, is_nested
 from basketry.forecasting.quick import lower_bound
 from basketry.planning.plan import Plan
+from basketry.planning.run import most_rows
 from basketry.runtime.pieces import Overflow
 from basketry.runtime.progress import OutOfTime, deadline
 
-#: The sets that a count with a time limit may hold at once: about a gigabyte.
-_MOST_SETS = 1 << 23
+#: The sets that a count may hold at once grow with its time limit: about a gigabyte for 10 s.
+_SETS_A_SECOND = 1 << 20
 
 
 @dataclass
@@ -64,7 +66,7 @@ def count_each(tally: Tally, seconds: float | None) -> None:
             tally.curve.append(count(tally.plan.at(f), limit))
 
 
-def _trace(tally: Tally, limit: int | None) -> None:
+def _trace(tally: Tally, limit: int) -> None:
     curve = Curve(tally.plan)
     try:
         curve.fill(limit)
@@ -76,12 +78,12 @@ def _trace(tally: Tally, limit: int | None) -> None:
 
 
 @contextmanager
-def _for_at_most(seconds: float | None, tally: Tally) -> Iterator[int | None]:
-    """Gives the most sets to hold at once. With no time limit, that is what memory allows."""
+def _for_at_most(seconds: float | None, tally: Tally) -> Iterator[int]:
+    """Gives the most sets to hold at once."""
     smaller = f"lower {option('top_items')} or {option('max_size')}"
     try:
         with nullcontext() if seconds is None else deadline(seconds):
-            yield None if seconds is None else _MOST_SETS
+            yield int(min(most_rows(), max(seconds or math.inf, 8) * _SETS_A_SECOND))
     except OutOfTime:
         tally.stopped = (
             f"Counting stopped at the time limit of {seconds:g} s. "
@@ -90,5 +92,5 @@ def _for_at_most(seconds: float | None, tally: Tally) -> Iterator[int | None]:
     except (Overflow, TooManyResults):
         tally.stopped = (
             "Counting stopped, as there are too many frequent sets to go through. "
-            f"Raise {option('min_count')}, or {smaller}."
+            f"Raise {option('min_count')} or {option('time_limit')}, or {smaller}."
         )

@@ -1,6 +1,7 @@
 """A forecast for people: a sentence, and the rows worth showing. No heavy imports here."""
 
 from basketry.errors import readable
+from basketry.wording import amount
 
 #: Ever sparser round numbers, by their leading digits.
 _LEADS = (1, 2, 3, 4, 5, 7.5), (1, 2, 3, 5), (1, 2, 5), (1, 3), (1,)
@@ -21,6 +22,17 @@ def verdict(lower: int, upper: int, f: int, *, or_more: bool = False) -> str:
     if or_more:
         return f"The budget allows the top {f:,} items or more, which give {number}."
     return f"The top item gives {number}." if f == 1 else f"The top {f:,} items give {number}."
+
+
+def conditions(max_size: int | None, min_count: int | str | None) -> str:
+    """
+    >>> conditions(2, 10)
+    'A rule holds at most 2 items, and is in at least 10 baskets.'
+    """
+    size = f"A rule holds {'any number of' if max_size is None else f'at most {max_size:,}'} items"
+    if isinstance(min_count, int):
+        return f"{size}, and is in at least {amount(min_count, 'baskets')}."
+    return f"{size}, and is in as many baskets as the item threshold." if min_count else f"{size}."
 
 
 def round_numbers(last: int, most: int) -> list[int]:

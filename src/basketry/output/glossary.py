@@ -27,6 +27,12 @@ MEANINGS = {
     "lift_low": "The lower end of the likely range of the lift.",
     "lift_high": "The upper end of the likely range of the lift.",
     "sentence": "The row in words.",
+    "top_items": "How many of the most frequent items are watched.",
+    "item_threshold": "The number of baskets that hold the rarest item watched.",
+    "covered_share": "The share of baskets that hold at least one of the items watched.",
+    "rules": "The exact number of rules, or blank where they were not counted.",
+    "lower_bound": "There are at least this many rules.",
+    "upper_bound": "So many items give at most this many rules.",
     "findings.expected": "The count that chance gives, allowing for big baskets. For three items, "
     "the count that their pairs explain.",
     "excess": "The baskets beyond the expected count.",

@@ -3,8 +3,14 @@
 #: In the order of the help page.
 NAMES = (
     "inspect",
+    "forecast",
     "mine",
     "itemsets",
     "show",
+    "shortlist",
+    "bundles",
+    "compare",
+    "across",
     "recommend",
+    "backtest",
 )
