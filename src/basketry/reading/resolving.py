@@ -34,6 +34,8 @@ class Resolved:
     pieces: list[Piece]
     n_baskets: int
     ids: pl.DataFrame | None
+    #: The distinct values of the item columns, as they were written.
+    values: pl.DataFrame
     items: Items
     notes: list[Note]
     #: The purchases of each distinct value, then those of a null. Ask before ``packed``.
@@ -81,11 +83,11 @@ def resolve(table: Table, plan: Plan, options: ReadOptions, check: bool = False)
     if alive is not None and not alive.all():
         _renumber(coded, renumbering(alive))
         n_baskets, ids = int(alive.sum()), None if ids is None else ids.filter(alive)
-    if options.exclude:
+    if options.exclude and n_baskets:
         kept = item_cleaning.without(items, coded.items, tuple(options.exclude), forgiving)
         notes.append(wording.excluded(items, kept, lines()[:-1]))
         items = kept
-    return Resolved(coded.pieces, n_baskets, ids, items, notes, lines)
+    return Resolved(coded.pieces, n_baskets, ids, coded.items, items, notes, lines)
 
 
 def _note(notes: list[Note], kind: str, count: int, noun: str, text: str) -> None:

@@ -10,7 +10,7 @@ from basketry.reading.cleaning import numbers
 from basketry.reading.cleaning.flags import FALSE, TRUE
 from basketry.reading.layouts.batch import Batch
 from basketry.reading.plan import Plan
-from basketry.reading.table import Table
+from basketry.reading.table import Table, as_labels
 
 
 def batches(table: Table, plan: Plan) -> Iterator[Batch]:
@@ -43,7 +43,7 @@ def _marks(column: pl.Series) -> np.ndarray:
 
 def _text_marks(frame: pl.DataFrame) -> np.ndarray:
     """All columns at once, since they share a few spellings."""
-    cells = pl.concat([column.cast(pl.String) for column in frame])
+    cells = pl.concat([as_labels(column).cast(pl.String) for column in frame])
     distinct = cells.drop_nulls().unique(maintain_order=True)
     words = distinct.str.strip_chars().str.to_lowercase()
     as_numbers = words.replace([*TRUE, *FALSE], ["1"] * len(TRUE) + ["0"] * len(FALSE))

@@ -31,7 +31,8 @@ def entries(table: Table, plan: Plan) -> Entries:
 
 
 def _in_one_cell(table: Table, name: str, plan: Plan) -> Iterator[Batch]:
-    amounts = plan.separator and _has_amounts(table.sample[name].cast(pl.String), plan.separator)
+    first = table.sample[name]
+    amounts = plan.separator and first.dtype == pl.String and _has_amounts(first, plan.separator)
     for frame in table.batches([name]):
         column = frame.to_series()
         if isinstance(column.dtype, pl.Array):

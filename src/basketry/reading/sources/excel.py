@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+import zlib
 from typing import Any
 
 import polars as pl
@@ -16,6 +17,7 @@ from basketry.reading.sources.files import File
 from basketry.reading.table import SAMPLE_ROWS, FrameTable, Table
 
 OLD_MAGIC = b"\xd0\xcf\x11\xe0"
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 
 def is_workbook(file: File) -> bool:
@@ -34,7 +36,7 @@ def open_workbook(file: File, options: ReadOptions) -> Table:
             _check_size(_archive(io.BytesIO(data), file), file)
         book = fastexcel.read_excel(data)
         name, frame = _choose(book, file, options)
-    except (fastexcel.FastExcelError, zipfile.BadZipFile, EOFError, ValueError) as error:
+    except (fastexcel.FastExcelError, *_ZIP_ERRORS) as error:
         raise _damaged(file, error) from None
     heading = find_heading(_rows(frame, (options.skip_rows or 0) + SAMPLE_ROWS), options, file.name)
     width = heading.sample.width
@@ -109,7 +111,7 @@ def _rows(frame: pl.DataFrame, count: int) -> list[list[str]]:
 def _archive(raw: Any, file: File) -> zipfile.ZipFile:
     try:
         return zipfile.ZipFile(raw)
-    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+    except _ZIP_ERRORS as error:
         raise _damaged(file, error) from None
 
 

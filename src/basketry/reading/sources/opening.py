@@ -15,7 +15,7 @@ from basketry.errors import BasketryError, option
 from basketry.options.reading import ReadOptions
 from basketry.reading.layouts.rows import BRACKETED
 from basketry.reading.recognition.heading import Empty
-from basketry.reading.sources import arff, columnar, files, frames
+from basketry.reading.sources import arff, columnar, excel, files, frames
 from basketry.reading.sources.delimited import open_delimited
 from basketry.reading.sources.files import File
 from basketry.reading.sources.joined import join
@@ -149,11 +149,8 @@ def _open_files(found: list[File], options: ReadOptions) -> Table:
 
 
 def _open_file(file: File, options: ReadOptions) -> Table:
-    if file.packing() == "zip" or file.start().startswith(b"\xd0\xcf\x11\xe0"):
-        from basketry.reading.sources import excel
-
-        if excel.is_workbook(file):
-            return _unwrapped(excel.open_workbook(file, options), options)
+    if excel.is_workbook(file):
+        return _unwrapped(excel.open_workbook(file, options), options)
     if options.sheet is not None:
         raise BasketryError(f"{option('sheet')} is for workbooks, and {file.name} is not one.")
     start = file.start()
