@@ -34,7 +34,7 @@ class RecommendOptions:
     n: int = 5
     """The most items to suggest for a basket."""
     by: str = "score"
-    """score adds up all rules that apply. A measure, such as lift, ranks by the best one alone."""
+    """The measure of the best rule that offers an item. score favours sure, particular rules."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "n", whole_number("n", self.n))

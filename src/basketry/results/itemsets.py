@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 import polars as pl
 
+from basketry.baskets import Baskets
 from basketry.errors import BasketryError
 from basketry.measures.formulas.itemsets import SetCounts
 from basketry.measures.registry import ITEMSET_MEASURES
@@ -65,6 +66,11 @@ class Itemsets(Mined):
         """
         from_sets = import_module("basketry.mining.from_sets")
         return from_sets.rules_from(self, baskets, options)  # type: ignore[no-any-return]
+
+    def baskets_of(self, row: int, baskets: Any = None) -> Baskets:
+        """The baskets that hold the set in this row: of those mined, or of other ``baskets``."""
+        source, (held,) = self._behind(row, baskets)
+        return source.take(held)
 
     def _nodes(self, column: str) -> Codes | None:
         return self.nodes

@@ -9,8 +9,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from basketry.baskets import Baskets
+from basketry.errors import BasketryError
+from basketry.planning.source import Source
+from basketry.reading import read
 from basketry.results.base import Result
-from basketry.results.naming import codes_among
+from basketry.results.naming import codes_among, codes_in
 from basketry.results.objects import label_objects
 from basketry.runtime.arrays import Codes, Counts, Floats, Mask
 from basketry.runtime.parallel import in_parallel
@@ -42,6 +46,25 @@ class Mined(Result):
             each for name in names for each in (name if isinstance(name, list | tuple) else [name])
         ]
         return self._with(*self.select(*(name for name in flat if name not in self.columns)))
+
+    def _behind(self, row: int, baskets: Any) -> tuple[Baskets, list[Mask]]:
+        """The baskets, and for each of the row's ``item_columns`` those that hold its set."""
+        from basketry.results.recounting import holding
+
+        source = self._source(baskets)
+        if not isinstance(source, Baskets):
+            raise BasketryError(
+                "This needs the baskets on this machine, and this result came without them. "
+                "Pass them as baskets_of(row, baskets)."
+            )
+        if len(one := self.take(row)) != 1:
+            raise BasketryError("Give the position of one row, such as 0 for the first.")
+        codes = codes_in(source, self)
+        sets = (self.sets.lists(one._nodes(name))[1] for name in self.item_columns)
+        return source, [holding(source, codes[each]) for each in sets]
+
+    def _source(self, baskets: Any) -> Source | None:
+        return self.baskets if baskets is None else read(baskets)
 
     @abstractmethod
     def _nodes(self, column: str) -> Codes | None:
@@ -88,8 +111,8 @@ class Mined(Result):
         return label_objects(*self.sets.lists(self._nodes(name)), labels)
 
 
-def measure_column(name: str, values: Floats, may_be_undefined: bool = True) -> pl.Series:
+def measure_column(name: str, values: Floats) -> pl.Series:
     """Undefined values become null: to Polars NaN is the largest number, and passes any minimum."""
     # The smallest value is NaN if any is, and finding it allocates nothing.
-    undefined = may_be_undefined and len(values) > 0 and np.isnan(values.min())
+    undefined = len(values) > 0 and np.isnan(values.min())
     return pl.Series(name, values, nan_to_null=bool(undefined))

@@ -1,14 +1,19 @@
-"""Find the items that a user names among those of a result."""
+"""Match the items of a result with those that a user names, and with those of other baskets."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
 
-from basketry.baskets.labels import positions, unknown_item
+from basketry.baskets import Baskets
+from basketry.baskets.labels import folded, positions, tidy, unknown_item
 from basketry.options.checks import several
 from basketry.planning.source import Source
-from basketry.runtime.arrays import Codes
+from basketry.runtime.arrays import NONE, Codes
+
+if TYPE_CHECKING:
+    from basketry.results.mined import Mined
 
 
 def codes_among(known: pl.Series, labels: Any, baskets: Source | None) -> Codes:
@@ -25,3 +30,63 @@ def codes_among(known: pl.Series, labels: Any, baskets: Source | None) -> Codes:
         else:
             codes += found
     return np.array(codes, np.uint32)
+
+
+def codes_in(baskets: Source, result: "Mined") -> Codes:
+    """The code in ``baskets`` of each of the result's labels, or ``NONE``. No two share a code.
+
+    Keys such as SKUs go first, since the commonest description can differ from file to file.
+    """
+    labels = result.sets.labels
+    if labels is baskets.labels:
+        return np.arange(len(labels), dtype=np.uint32)
+    attempts = [(labels, baskets.labels, False)]
+    if (theirs := _keys(baskets)) is not None:
+        attempts.append((labels, theirs, False))
+    if (ours := _own_keys(result)) is not None:
+        attempts.insert(0, (ours, baskets.labels if theirs is None else theirs, False))
+    if getattr(baskets, "forgiving", False):
+        attempts.append((labels, baskets.labels, True))
+    found = np.full(len(labels), -1)
+    for wanted, known, forgiving in attempts:
+        if len(missing := np.flatnonzero(found < 0)):
+            new = positions(wanted.gather(missing).to_list(), (known,), forgiving)
+            codes, firsts = np.unique(new, return_index=True)
+            free = ~np.isin(codes, found)
+            found[missing[firsts[free]]] = codes[free]
+    return found.astype(np.uint32)
+
+
+class Finder:
+    """Finds typed items as ``Baskets.codes_of`` does, but in microseconds, from an index."""
+
+    def __init__(self, result: "Mined") -> None:
+        labels, keys = result.sets.labels, _own_keys(result)
+        names = [labels] if keys is None else [keys, labels]
+        self._exact: dict[Any, int] = {}
+        self._folded: dict[str, int] = {}
+        for series in names:
+            texts = series.cast(pl.String)
+            for spelling in series, texts:
+                self._exact.update(zip(spelling, range(len(labels)), strict=True))
+            if series.dtype == pl.String and getattr(result.baskets, "forgiving", True):
+                self._folded.update(zip(folded(tidy(texts)), range(len(labels)), strict=True))
+
+    def codes(self, labels: Sequence[Any]) -> Codes:
+        """The position of each among the result's labels, or ``NONE``."""
+        found = [self._exact.get(each, self._exact.get(str(each), NONE)) for each in labels]
+        if self._folded and (missing := [at for at, code in enumerate(found) if code == NONE]):
+            texts = folded(tidy(pl.Series([str(labels[at]) for at in missing])))
+            for at, text in zip(missing, texts, strict=True):
+                found[at] = NONE if labels[at] is None else self._folded.get(text, NONE)
+        return np.array(found, np.uint32)
+
+
+def _keys(baskets: Source | None) -> pl.Series | None:
+    return baskets.details.item_keys() if isinstance(baskets, Baskets) else None
+
+
+def _own_keys(result: "Mined") -> pl.Series | None:
+    """The key of each of the result's labels, if its labels are those of its baskets."""
+    same = result.baskets is not None and result.baskets.labels is result.sets.labels
+    return _keys(result.baskets) if same else None

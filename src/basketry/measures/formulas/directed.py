@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from basketry.measures import intervals
+from basketry.measures.formulas import symmetric
 from basketry.measures.formulas.measure import Cells, measure
 from basketry.runtime.arrays import Floats
 
@@ -116,3 +118,9 @@ def sebag(t: Cells) -> Floats:
 def zhangs_metric(t: Cells) -> Floats:
     """1 if the consequent comes only with the antecedent, -1 if never, 0 if independent."""
     return t.d / np.maximum(t.n11 * (t.n - t.a), t.n01 * t.a)
+
+
+@measure("(the low end of the 95% interval of confidence) times cosine", "0 to 1")
+def score(t: Cells) -> Floats:
+    """What recommend ranks by. It favours rules that are sure, and particular to their items."""
+    return intervals.for_confidence(t, 0.95)[0] * symmetric.cosine.compute(t)

@@ -1,0 +1,1 @@
+"""Suggest items for baskets, from the rules whose antecedents they hold."""

@@ -1,0 +1,93 @@
+"""The kernel that finds the antecedents inside a basket, and merges what they offer."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from basketry.runtime.arrays import NONE, Codes, Counts
+from basketry.runtime.jit import kernel, step
+
+_HELD, _SUGGESTED = 1, 2
+
+
+class Offers(NamedTuple):
+    """A tree of antecedents. An offer is one item of a consequent; the strongest is number 0."""
+
+    #: The node of each item alone, or ``NONE``.
+    root: Codes
+    #: The children of node v are ``child_node[first_child[v]:first_child[v + 1]]``.
+    first_child: Counts
+    child_node: Codes
+    child_item: Codes
+    #: Each node's strongest offer, and each offer's next strongest from the same node, or ``NONE``.
+    first: Codes
+    next: Codes
+    item: Codes
+
+
+@kernel
+def choose(
+    offers: Offers, offsets: Counts, items: Codes, marks: NDArray[np.uint8], heap: Codes, out: Codes
+) -> None:
+    """Fill each basket's row of ``out`` with its best offers of distinct new items, as they last.
+
+    ``marks`` has a 0 for each item, and ``heap`` room for each node and one more. An item that the
+    rules do not know is ``NONE``.
+    """
+    for basket in range(len(out)):
+        size = 0
+        for line in range(offsets[basket], offsets[basket + 1]):
+            item = items[line]
+            if item != NONE and not marks[item]:
+                marks[item], heap[size] = _HELD, offers.root[item]
+                size += heap[size] != NONE
+        size, found = _first_offers(offers, marks, heap, size), 0
+        for at in range(size // 2 - 1, -1, -1):
+            _sink(heap, at, size)
+        while size and found < out.shape[1] and heap[0] != NONE:
+            offer = heap[0]
+            if not marks[offers.item[offer]]:
+                marks[offers.item[offer]], out[basket, found] = _SUGGESTED, offer
+                found += 1
+            heap[0] = offers.next[offer]
+            _sink(heap, 0, size)
+        for rank in range(found):
+            marks[offers.item[out[basket, rank]]] = 0
+        for line in range(offsets[basket], offsets[basket + 1]):
+            if items[line] != NONE:
+                marks[items[line]] = 0
+
+
+@step
+def _first_offers(offers: Offers, marks: NDArray[np.uint8], queue: Codes, size: int) -> int:
+    """Walk from the queued nodes to all inside the basket, and swap each for its first offer."""
+    done = 0
+    while done < size:
+        node = queue[done]
+        for at in range(offers.first_child[node], offers.first_child[node + 1]):
+            queue[size] = offers.child_node[at]
+            size += marks[offers.child_item[at]] == _HELD
+        queue[done] = offers.first[node]
+        done += 1
+    return size
+
+
+@step
+def _sink(heap: Codes, at: int, size: int) -> None:
+    """Move an entry down the heap until none below it is smaller."""
+    value = heap[at]
+    while 2 * at + 1 < size:
+        below = 2 * at + 1
+        below += below + 1 < size and heap[below + 1] < heap[below]
+        if heap[below] >= value:
+            break
+        heap[at], at = heap[below], below
+    heap[at] = value
+
+
+@kernel
+def chain(nodes: Codes, first: Codes, following: Codes) -> None:
+    """Link the offers of each node, given the node of each offer. ``first`` starts as ``NONE``."""
+    for offer in range(len(nodes) - 1, -1, -1):
+        following[offer], first[nodes[offer]] = first[nodes[offer]], offer
