@@ -26,6 +26,10 @@ def matrix(rules: Rules, items: int = 20) -> alt.Chart:
     items = whole_number("items", items, least=2)
     if not len(facts):
         return nothing(title, facts.why_empty)
+    total = len(facts)
+    # A longer rule may owe its lift to a third item, so it says little about two.
+    if len(pairs := rules.filter(max_size=2)):
+        rules, facts = pairs, Facts(pairs)
     best = facts.strongest(_CANDIDATES)
     _, codes = rules.sets.lists(np.c_[rules.antecedent[best], rules.consequent[best]].ravel())
     shown = pl.Series(codes).unique(maintain_order=True).head(items).to_numpy().astype(np.int64)
@@ -39,10 +43,10 @@ def matrix(rules: Rules, items: int = 20) -> alt.Chart:
     frame = _cells(*(total[np.ix_(order, order)] for total in totals), names, names)
     drawn = np.count_nonzero(np.diff(left.indptr) * np.diff(right.indptr))
     notes = [
-        f"The {len(shown)} items of the strongest rules, which {drawn:,} of "
-        f"{counted(len(facts), 'rule')} link."
+        f"The {len(shown)} items of the strongest {'pairs' if len(pairs) else 'rules'}, "
+        f"which {drawn:,} of {counted(total, 'rule')} link."
     ]
-    if frame["rules"].to_numpy().max() > 1:
+    if not len(pairs):
         notes += [
             "A cell gathers every rule with one item on the left and one on the right.",
             POOLED,
@@ -53,7 +57,7 @@ def matrix(rules: Rules, items: int = 20) -> alt.Chart:
 
 
 def grouped(rules: Rules, groups: int = 16) -> alt.Chart:
-    """All the rules at once: left sides that lead to like things share a row, and so for columns."""
+    """All the rules at once: like left sides share a row, and like right sides a column."""
     facts, title = Facts(rules), "Rules in groups"
     groups = whole_number("groups", groups, least=2)
     if not len(facts):

@@ -51,7 +51,7 @@ def _block(hops: Floats) -> Floats:
 
 
 def _spread(hops: Floats) -> Floats:
-    """Points whose distances are close to the hops between them, starting from classical scaling."""
+    """Points whose distances are close to the hops between them, from classical scaling."""
     n = len(hops)
     centring = np.eye(n) - 1 / n
     values, vectors = np.linalg.eigh(-centring @ hops**2 @ centring / 2)

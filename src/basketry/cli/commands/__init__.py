@@ -13,4 +13,5 @@ NAMES = (
     "across",
     "recommend",
     "backtest",
+    "app",
 )

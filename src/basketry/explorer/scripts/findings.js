@@ -22,7 +22,7 @@ function comparison({ count, expected }) {
     html("dt", {}, name),
     html("dd", {}, bar(value / most, kind), html("b", {}, fixed(value, value < 10 && kind ? 1 : 0))),
   ];
-  return html("dl", {}, line("Baskets", count), line("By chance", expected, "pale"));
+  return html("dl", {}, line("Baskets", count), line("Expected", expected, "pale"));
 }
 
 export function findingCard(finding) {
@@ -41,6 +41,7 @@ export function findingCard(finding) {
 export function drawFindings() {
   const rows = selection();
   const found = findingsAbout(rows);
+  fill(byId("finding-count"), noun === "rules" && found.length > 0 && `${amount(found.length, "findings")}.`);
   fill(byId("cards"), paged(byId("cards-pager"), found, CARDS).map(findingCard));
   const onlyRules = html(
     "p",

@@ -1,7 +1,7 @@
 // Links between the products of the best selected rules: as a matrix, and as a network of arcs.
 
 import { SHADES, shadeOf } from "./colours.js";
-import { antecedents, consequents, counts, products, strengths } from "./contents.js";
+import { antecedents, consequents, contents, counts, products, strengths } from "./contents.js";
 import { byId, fill, html, svg } from "./dom.js";
 import { fixed } from "./format.js";
 import { productLink } from "./pieces.js";
@@ -103,7 +103,11 @@ function drawNetwork(rows) {
 }
 
 export function drawLinks() {
-  const rows = selection();
+  const selected = selection();
+  // A longer rule may owe its strength to a third item, so it says little about two.
+  const pairs = selected.filter((row) => contents.sizes[row] === 2);
+  const rows = pairs.length ? pairs : selected;
+  byId("no-pairs").hidden = pairs.length > 0;
   byId("links").hidden = !rows.length;
   drawMatrix(rows);
   drawNetwork(rows);
