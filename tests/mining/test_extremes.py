@@ -5,12 +5,9 @@ import polars as pl
 import pytest
 
 import basketry as bk
-from basketry.options.mining import RuleOptions
-from basketry.planning.plan import plan
-from basketry.planning.run import Run
 from basketry.rules.splitter import Splitter
 from basketry.runtime import memory
-from tests import cases, oracle
+from tests import oracle
 
 ALGORITHMS = ["eclat", "fpgrowth", "apriori"]
 LARGE = 100_000
@@ -70,13 +67,8 @@ def test_too_many_rules_are_refused_before_any_is_made(n_items, options, monkeyp
         bk.mine([range(n_items)] * 2 + [[-1]] * 98, min_count=2, **options)
 
 
-def test_the_lower_bound_behind_a_refusal_is_never_too_high():
-    useful = 0
-    for seed in range(300):
-        data = cases.baskets(seed)
-        options = cases.rule_options(seed, data)
-        run = Run(plan(bk.read(data), RuleOptions(**options)))
-        fewest = run.splitter.fewest_rules(run.tree())
-        assert fewest <= len(oracle.rules(data, **options)), (seed, options)
-        useful += fewest > 0
-    assert useful > 30
+def test_the_rules_of_a_huge_closed_set_are_refused():
+    sets = bk.itemsets([range(40)] * 2, min_count=2, kind="closed")
+    with pytest.raises(bk.TooManyResults, match=f"{2**40 - 2:,} rules"):
+        sets.rules()
+    assert len(sets.rules(max_consequent=1)) == 40

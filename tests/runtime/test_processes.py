@@ -18,7 +18,6 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs fork and signa
 #: Prints the number of rules, and whether anything had to be compiled.
 SMALL_JOB = """
     import basketry as bk
-    from basketry.runtime import progress
     from numba.core import event
     with event.install_recorder("numba:compile") as compiled:
         rules = bk.mine([["tea", "jam", "oat"], ["tea"]], top_items=3).to_polars()
@@ -45,6 +44,10 @@ def test_first_runs_at_once_leave_a_cache_that_a_later_run_uses(tmp_path):
     first_runs = [start(SMALL_JOB, NUMBA_CACHE_DIR=tmp_path) for _ in range(2)]
     assert [printed(run) for run in first_runs] == [["6", "True"]] * 2
     assert printed(start(SMALL_JOB, NUMBA_CACHE_DIR=tmp_path)) == ["6", "False"]
+
+    damaged = min(tmp_path.iterdir(), key=lambda path: path.stat().st_size)
+    damaged.write_bytes(damaged.read_bytes()[:1000])
+    assert printed(start(SMALL_JOB, NUMBA_CACHE_DIR=tmp_path)) == ["6", "True"]
 
 
 def test_mining_works_where_no_cache_can_be_written(tmp_path):

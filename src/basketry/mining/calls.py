@@ -1,15 +1,15 @@
 """``mine`` and ``itemsets``."""
 
-import dataclasses
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from basketry.errors import TooManyResults, option
 from basketry.forecasting.budget import largest_fitting
-from basketry.mining.guard import guarded_tree, refusing
+from basketry.forecasting.guard import guarded_tree, refusing
 from basketry.mining.summaries import summarise
-from basketry.options.checks import from_keywords
+from basketry.options.checks import field_names, from_keywords
+from basketry.options.hierarchies import LevelOptions
 from basketry.options.mining import ItemsetOptions, RuleOptions, RunOptions
 from basketry.options.reading import ReadOptions
 from basketry.planning.plan import Plan, plan
@@ -56,11 +56,16 @@ def call(
     source: Any, kind: type[Options], keywords: Mapping[str, Any]
 ) -> Iterator[tuple[Any, Options]]:
     """The start of every call: check the options, set threads and progress, and read the source."""
-    own = {field.name for field in dataclasses.fields(kind)}
-    for_reading = {field.name for field in dataclasses.fields(ReadOptions)} - own
-    options = from_keywords(kind, {k: v for k, v in keywords.items() if k not in for_reading})
+    own = field_names(kind)
+    reading, levels = (
+        {k: v for k, v in keywords.items() if k in field_names(other) - own}
+        for other in (ReadOptions, LevelOptions)
+    )
+    options = from_keywords(kind, {k: v for k, v in keywords.items() if k not in reading | levels})
     with running(options.threads, options.progress):
-        yield read(source, **{k: v for k, v in keywords.items() if k in for_reading}), options
+        baskets = read(source, **reading)
+        rolled_up = any(value is not None for value in levels.values())
+        yield baskets.roll_up(**levels) if rolled_up else baskets, options
 
 
 def settled(plan: Plan) -> Plan:

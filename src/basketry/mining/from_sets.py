@@ -1,6 +1,5 @@
 """Rules from itemsets that are already there, of any kind."""
 
-import dataclasses
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from basketry.baskets.labels import positions, unknown_item
 from basketry.errors import BasketryError, TooManyResults, option, readable
-from basketry.options.checks import from_keywords
+from basketry.options.checks import field_names, from_keywords
 from basketry.options.mining import ItemsetOptions, RuleOptions, RunOptions
 from basketry.planning.plan import NAMING
 from basketry.planning.run import most_rows
@@ -17,7 +16,7 @@ from basketry.reading import read
 from basketry.results.itemsets import Itemsets
 from basketry.results.rules import Rules
 from basketry.results.summary import Summary
-from basketry.rules.splitter import Splitter
+from basketry.rules.splitter import Splitter, rules_in
 from basketry.rules.splitting import Filters
 from basketry.runtime.arrays import Counts
 from basketry.runtime.parallel import running
@@ -57,6 +56,8 @@ def rules_from(itemsets: Itemsets, source: Any, keywords: Mapping[str, Any]) -> 
     chosen.baskets[nodes] = tree.baskets[nodes]
     try:
         with running(options.threads, options.progress):
+            if not filters.on_measures and not set(keywords) & set(NAMING):
+                _ensure_room(rules_in(sets.sizes[nodes], filters), splitter.limit)
             splitter.learn(tree)
             rows = splitter.rows(splitter.prepare(chosen))
     except Overflow as overflow:
@@ -81,18 +82,23 @@ def rules_from(itemsets: Itemsets, source: Any, keywords: Mapping[str, Any]) -> 
     )
 
 
-def _names(kind: type) -> set[str]:
-    return {field.name for field in dataclasses.fields(kind)}
+def _ensure_room(rules: int, room: int) -> None:
+    if rules > room:
+        raise Overflow(rules, of_rules=True)
 
 
 def _checked(keywords: Mapping[str, Any]) -> RuleOptions:
-    for name in sorted(set(keywords) & _names(ItemsetOptions) - _names(RunOptions) - set(NAMING)):
+    for name in sorted(
+        set(keywords) & field_names(ItemsetOptions) - field_names(RunOptions) - set(NAMING)
+    ):
         raise BasketryError(f"{option(name)} chooses sets, so give it to itemsets(), not rules().")
     return from_keywords(RuleOptions, keywords)
 
 
 def _recorded(options: RuleOptions, keywords: Mapping[str, Any]) -> dict[str, Any]:
-    values = {name: getattr(options, name) for name in keywords if name not in _names(RunOptions)}
+    values = {
+        name: getattr(options, name) for name in keywords if name not in field_names(RunOptions)
+    }
     return {name: list(v) if isinstance(v, tuple) else v for name, v in values.items()}
 
 

@@ -3,6 +3,7 @@
 import dataclasses
 
 from basketry.errors import option
+from basketry.options.checks import field_names
 from basketry.options.mining import RunOptions
 from basketry.planning.plan import Plan
 from basketry.planning.run import Run
@@ -29,7 +30,7 @@ def summarise(run: Run, results: int) -> Summary:
 
 def settings(plan: Plan) -> Summary:
     """What the options came to on these baskets, and under ``options`` those that were set."""
-    unrecorded = {field.name for field in dataclasses.fields(RunOptions)}
+    unrecorded = field_names(RunOptions)
     given = {
         field.name: list(value) if isinstance(value, tuple) else value
         for field in dataclasses.fields(plan.options)

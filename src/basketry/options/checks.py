@@ -1,6 +1,7 @@
 """Checks that turn what a user passed into a valid value, or into a clear error."""
 
 import dataclasses
+import functools
 import math
 from collections.abc import Collection, Mapping
 from fractions import Fraction
@@ -63,9 +64,14 @@ def several(value: Any) -> tuple[Any, ...]:
     return tuple(sorted(value, key=str) if isinstance(value, set | frozenset) else value)
 
 
+@functools.cache
+def field_names(kind: type) -> frozenset[str]:
+    return frozenset(field.name for field in dataclasses.fields(kind))
+
+
 def from_keywords(kind: type[T], keywords: Mapping[str, Any]) -> T:
     """Build an options dataclass, and answer a misspelt name with the nearest real ones."""
-    known = [field.name for field in dataclasses.fields(kind)]  # type: ignore[arg-type]
+    known = sorted(field_names(kind))
     for name in keywords:
         if name not in known:
             hint = nearest(name, known, 3) or f" The options are {', '.join(known)}."

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from basketry.errors import BasketryError, option
 from basketry.miners.search import Listing, Request
 from basketry.planning.plan import Plan
 from basketry.planning.source import LocalSearcher, searcher
@@ -64,7 +65,12 @@ class Run:
 
     def tree(self, most_sets: int | None = None) -> Tree:
         request = replace(self.request, limit=self.limit if most_sets is None else most_sets)
-        if self.algorithm == "apriori" and isinstance(self.searcher, LocalSearcher):
+        if self.algorithm == "apriori":
+            if not isinstance(self.searcher, LocalSearcher):
+                raise BasketryError(
+                    f"{option('algorithm', 'apriori')} cannot run on Spark, as each level would "
+                    "need a pass over the cluster. Leave it out: the result is the same."
+                )
             from basketry.miners import apriori
 
             tree, self.levels = apriori.mine(self.searcher.index_for(request), request)

@@ -5,8 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from basketry import bounds
-from basketry.measures.core import evaluate
-from basketry.rules.splitting import LEFT, RIGHT, WANTED, Filters, RuleRows, Work, split
+from basketry.rules.splitting import Filters, RuleRows, Work, split
 from basketry.runtime.arrays import Codes, Counts
 from basketry.runtime.parallel import Stop, blocks, stream
 from basketry.runtime.pieces import Collector, Columns, Overflow
@@ -55,32 +54,8 @@ class Splitter:
             wanted = trees.sizes(tree) < self._max_size
             self.sides.add_tree(tree, wanted, int(np.count_nonzero(wanted)))
 
-    def fewest_rules(self, tree: Tree, above: int = 0) -> int:
-        """A lower bound that splits no set, or 0 where that is sure not to be ``above``.
-
-        No side is in more baskets than the set's commonest item. If a rule between two such sides
-        would pass, so does every rule of the set.
-        """
-        filters = self.filters
-        if self._max_size <= 2 or (filters.roles & (LEFT | RIGHT) != LEFT | RIGHT).any():
-            return 0
-        sizes = trees.sizes(tree)
-        if len(sizes) << int(sizes.max(initial=0)) <= above:
-            return 0
-        counts = self.sides.tree.baskets[: len(self._ranks)].astype(np.uint32)
-        commonest = trees.largest_on_path(tree, counts[tree.item]).astype(np.int64)
-        wanted = (filters.roles & WANTED).astype(np.uint32)
-        sure = (tree.baskets > 0) & (sizes >= filters.min_size)
-        sure &= trees.largest_on_path(tree, wanted[tree.item]) > 0
-        for name in "confidence", "lift", "leverage":
-            (worst,) = evaluate([name], tree.baskets, commonest, commonest, filters.n_baskets)
-            sure &= worst >= getattr(filters, f"min_{name}")
-        return rules_in(sizes[sure], filters)
-
     def prepare(self, tree: Tree) -> Tree:
         """Get the counts of all sides of the tree's rules."""
-        if (least := self.fewest_rules(tree, above=self.limit)) > self.limit:
-            raise Overflow(least, of_rules=True)
         self.learn(tree)
         while self._max_size > 2 and self._recount and self._find_missing_sides(tree):
             self._recount(self.sides.tree)

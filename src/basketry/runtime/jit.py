@@ -6,39 +6,31 @@ a thread pool, quick to compile and free of reference counting.
 
 import functools
 import hashlib
-import os
 import sys
-import tempfile
-import threading
 from collections.abc import Callable
-from pathlib import Path
 from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
-import platformdirs
 from numba.core import event
 from numba.extending import overload
 
 from basketry.runtime import progress
+from basketry.runtime.machine_code import MachineCode
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 FLAGS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_declaring = threading.Lock()
 _steps: set[Callable[..., Any]] = set()
 
 
 def kernel(function: F) -> F:
     """Compile ``function`` when Python first calls it, and keep the machine code on disk."""
-    folder = _cache_folder(function.__module__)
-    # Numba reads its cache folder from a global setting, once, when a function is declared.
-    with _declaring:
-        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
-        try:
-            return cast(F, numba.njit(function, nogil=True, cache=bool(folder), **FLAGS))
-        finally:
-            numba.config.CACHE_DIR = theirs
+    compiled = numba.njit(function, nogil=True, **FLAGS)
+    module = function.__module__
+    source = functools.partial(_source_digest, module)
+    compiled._cache = MachineCode(f"{module}.{function.__name__}", source)
+    return cast(F, compiled)
 
 
 def step(function: F) -> F:
@@ -68,20 +60,13 @@ def implements(generic: Callable[..., Any], state: type | None) -> Callable[[F],
 
 
 @functools.cache
-def _cache_folder(module: str) -> str:
-    """A writable folder named after all source that the module's kernels can reach, or ""."""
-    # Numba's own key misses both an edit to a callee in another file and the bounds-check switch.
-    digest = hashlib.sha256(str(numba.config.BOUNDSCHECK).encode())
-    for name in sorted(_reachable(module, set())):
-        digest.update(Path(str(sys.modules[name].__file__)).read_bytes())
-    base = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("basketry")
-    folder = Path(base, digest.hexdigest()[:16])
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        return ""
-    return str(folder)
+def _source_digest(module: str) -> bytes:
+    """Changes with any source that the module's kernels can reach."""
+    digest = hashlib.sha256()
+    for name in sorted(_reachable(module, {__name__})):
+        home = sys.modules[name]
+        digest.update(home.__loader__.get_data(home.__file__))  # type: ignore[union-attr]
+    return digest.digest()
 
 
 def _reachable(module: str, found: set[str]) -> set[str]:
