@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from basketry.baskets import Baskets
     from basketry.forecasting.result import Forecast
     from basketry.hierarchies.across import across_levels
+    from basketry.insights.backtest import backtest
     from basketry.insights.bundles import bundles
     from basketry.insights.compare import compare
     from basketry.insights.shortlist import shortlist
@@ -31,6 +32,7 @@ _HOMES = {
     "Itemsets": "results.itemsets",
     "Rules": "results.rules",
     "across_levels": "hierarchies.across",
+    "backtest": "insights.backtest",
     "bundles": "insights.bundles",
     "compare": "insights.compare",
     "shortlist": "insights.shortlist",
@@ -52,6 +54,7 @@ __all__ = [
     "Rules",
     "TooManyResults",
     "across_levels",
+    "backtest",
     "bounds",
     "bundles",
     "compare",

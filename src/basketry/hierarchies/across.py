@@ -12,6 +12,7 @@ import polars as pl
 from basketry.baskets import Baskets, assemble
 from basketry.hierarchies.levels import Level, levels_of, noted
 from basketry.hierarchies.rolling import apart_from, lines_in, owners
+from basketry.measures.size_model import WithCategories
 from basketry.mining.calls import call, mine
 from basketry.options.hierarchies import AcrossOptions
 from basketry.options.mining import RuleOptions
@@ -63,7 +64,9 @@ def _extended(baskets: Baskets, levels: Sequence[Level], labels: Sequence[pl.Ser
         shifted = baskets.items + number * baskets.n_items
         codes.append(np.where(lines_in(baskets, level), shifted, NONE))
     numbers = np.tile(owners(baskets), len(codes))
-    return assemble(numbers, np.concatenate(codes), pl.concat(labels), like=baskets)
+    made = assemble(numbers, np.concatenate(codes), pl.concat(labels), like=baskets)
+    fields = {each.name: getattr(made, each.name) for each in dataclasses.fields(made)}
+    return WithCategories(**fields, categories=pl.concat(labels[1:]).drop_nulls().unique())
 
 
 def _trivial(rules: Rules, labels: Sequence[pl.Series]) -> Mask:

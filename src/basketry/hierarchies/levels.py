@@ -1,7 +1,7 @@
 """Find each item's categories: in the order lines, or in a table of their own."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -13,9 +13,8 @@ from basketry.baskets import Baskets
 from basketry.baskets.audit import listed
 from basketry.baskets.labels import folded, positions, tidy
 from basketry.errors import BasketryError, option
-from basketry.hierarchies import packages
+from basketry.hierarchies.tables import BUNDLE, as_table
 from basketry.options.checks import several
-from basketry.reading import read_table
 from basketry.reading.recognition.names import find_column
 from basketry.runtime.arrays import Counts
 from basketry.wording import amount
@@ -42,7 +41,7 @@ def levels_of(baskets: Baskets, hierarchy: Any, wanted: Any) -> list[Level]:
         chosen = columns if hierarchy is None else _chosen(columns, names)
         found = (baskets.item_column(str(name)) for name in chosen)
         return [Level(column.name, column.cast(pl.String)) for column in found]
-    table = _table(hierarchy)
+    table = as_table(hierarchy)
     key, rows = _match(baskets, table)
     others = [name for name in table.columns if name != key]
     return [_level(baskets, table[key], table[name], rows) for name in _chosen(others, names)]
@@ -94,23 +93,6 @@ def _chosen(known: list[str], names: Sequence[Any] | None) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def _table(hierarchy: Any) -> pl.DataFrame:
-    if isinstance(hierarchy, Mapping):
-        return _from_mapping(hierarchy)
-    bundles = packages.as_table(hierarchy)
-    return read_table(hierarchy) if bundles is None else bundles
-
-
-def _from_mapping(hierarchy: Mapping[Any, Any]) -> pl.DataFrame:
-    """Each item's category, or its categories from the nearest up."""
-    rows = [[item, *several(path)] for item, path in hierarchy.items()]
-    depth = max(map(len, rows), default=2) - 1
-    names = ["category"] if depth == 1 else [f"level_{number + 1}" for number in range(depth)]
-    texts = [[None if each is None or each != each else str(each) for each in row] for row in rows]
-    padded = [row + [None] * (depth + 1 - len(row)) for row in texts]
-    return pl.DataFrame(padded, dict.fromkeys(["item", *names], pl.String), orient="row")
-
-
 def _match(baskets: Baskets, table: pl.DataFrame) -> tuple[str, Counts]:
     """The column that names the most items, by key or by label, and each item's row, or -1."""
     keys, labels = baskets.item_keys().to_list(), baskets.labels.to_list()
@@ -149,5 +131,5 @@ def _level(baskets: Baskets, keys: pl.Series, values: pl.Series, rows: Counts) -
             f"{listed(torn['values'][0])}. Keep one row for each item"
             + (f"; {len(torn) - 1:,} more are like it." if len(torn) > 1 else ".")
         )
-    needed = ours["size"].fill_null(0).to_numpy() if packages.is_level(values.name) else None
+    needed = ours["size"].fill_null(0).to_numpy() if values.name.casefold() == BUNDLE else None
     return Level(values.name, ours["values"].list.first(), needed)

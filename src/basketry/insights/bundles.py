@@ -64,7 +64,8 @@ def _chosen(model: SizeModel, options: BundleOptions) -> pl.DataFrame:
     links = seeds = find_links(model, options.min_count, float(options.alpha))
     if options.by == "revenue":
         links = seeds = links.with_columns(revenue=revenue_of(baskets, as_sets(links, *PAIR)))
-    used, rounds = np.zeros(baskets.n_items, np.bool_), []
+    used = np.zeros(baskets.n_items, np.bool_)
+    rounds: list[pl.DataFrame] = []
     while not rounds or (len(seeds) and used.sum() < options.n * options.size):
         best, rows = strongest(seeds, _BEAM, options.by), []
         grown = _grown(model, best, links, options)
@@ -87,11 +88,12 @@ def _grown(
     measures = dict.fromkeys([*_MEASURES, options.by])
     grown = seeds.select(pl.concat_list(PAIR).list.to_array(2).alias("items"), *measures)
     for size in range(3, options.size + 1):
-        members = grown.head(_BEAM).select(pl.col("items").arr.to_list())
-        members = members.with_columns(a="items").explode("a")
-        wider = members.join(partners, on="a").filter(~pl.col("items").list.contains(pl.col("b")))
-        items = pl.concat_list("items", "b").list.sort().list.to_array(size)
-        grown = _ranked(_measured(model, wider.select(items).unique(), options), options.by)
+        sets = _sets(grown.head(_BEAM))
+        members = pl.DataFrame({"set": np.arange(sets.size) // (size - 1), "a": sets.ravel()})
+        added = members.join(partners, on="a").select("set", "b").unique()
+        wider = np.sort(np.column_stack([sets[added["set"]], added["b"]]), axis=1)
+        distinct = pl.DataFrame({"items": wider[np.diff(wider, axis=1).all(axis=1)]}).unique()
+        grown = _ranked(_measured(model, distinct, options), options.by)
     return grown
 
 

@@ -10,6 +10,7 @@ from basketry.hierarchies import roll_up
 from basketry.options.hierarchies import LevelOptions
 from basketry.results.summary import Summary
 from basketry.results.table import Table
+from basketry.runtime.arrays import Counts
 
 _CHARGE = r"(?i)\b(postage|shipping|freight|delivery|fee|surcharge)s?$|^(carriage|discount)$"
 
@@ -32,6 +33,12 @@ def at_level(baskets: Any, options: LevelOptions) -> Baskets:
 def labelled(baskets: Baskets, codes: pl.Series) -> pl.Series:
     """Lists of codes as lists of labels."""
     return codes.list.eval(pl.lit(baskets.labels).gather(pl.element()))
+
+
+def codes_in(known: pl.Series, labels: pl.Series) -> Counts:
+    """The place of each label among the known ones, or -1."""
+    places = pl.int_range(len(known), eager=True)
+    return labels.replace_strict(known, places, default=-1).to_numpy()
 
 
 def as_table(noun: str, frame: pl.DataFrame, baskets: Baskets, **summary: Any) -> Table:

@@ -52,9 +52,9 @@ def compare(baskets: Any, other: Any = None, **options: Any) -> Table:
         for side in (0, 1)
     )
     facts: dict[str, Any] = {}
-    for side, group, model in zip(_SIDES, groups, models, strict=True):
-        facts |= {side: group.name, f"{side}_baskets": len(model.baskets)}
-        facts[f"{side}_mean_size"] = round(float(model.baskets.sizes.mean()), 2)
+    for name, group, model in zip(_SIDES, groups, models, strict=True):
+        facts |= {name: group.name, f"{name}_baskets": len(model.baskets)}
+        facts[f"{name}_mean_size"] = round(float(model.baskets.sizes.mean()), 2)
     nothing = f"Nothing differs between {facts['first']} and {facts['second']} beyond chance."
     return as_table(
         "differences",

@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from basketry.baskets import Baskets
+from basketry.insights.common import codes_in
 from basketry.insights.links import PAIR, as_sets, screening_level, surviving, tested_pairs
 from basketry.insights.totals import counts_of
 from basketry.measures.basket_size import between
@@ -55,12 +56,15 @@ def together_more(
     tests = math.comb(both.n_items, 2)
     level = screening_level(float(options.alpha) / _LISTS, tests)
     pairs = tested_pairs(here, options.min_count, level)
+    codes, codes_there = (
+        codes_in(each.labels, here.baskets.labels) for each in (both, there.baskets)
+    )
     # A pair cannot be judged where one of its items is not sold.
-    sold = (_recoding(here.baskets, there.baskets)[as_sets(pairs, *PAIR)] >= 0).all(axis=1)
-    pairs = pairs.filter(sold)
+    sold = (codes_there[as_sets(pairs, *PAIR)] >= 0).all(axis=1)
+    pairs = pairs.filter(np.asarray(sold))
     sets = as_sets(pairs, *PAIR)
     ours = _Pairs.counted(here, sets)
-    theirs = _Pairs.counted(there, _recoding(here.baskets, there.baskets)[sets].astype(np.uint32))
+    theirs = _Pairs.counted(there, codes_there[sets].astype(np.uint32))
 
     def gap(ratio: Floats | float) -> Floats:
         """The difference in log odds ratio, if both groups had this many times their expected."""
@@ -74,7 +78,7 @@ def together_more(
     rarer = ours.alone.argmin(axis=1)
     frame = pl.DataFrame(
         {
-            "items": pl.Series(_recoding(here.baskets, both)[sets].astype(np.uint32)).arr.to_list(),
+            "items": pl.Series(codes[sets].astype(np.uint32)).arr.to_list(),
             "rarer": rarer,
             "excess": excess,
             "log_p": np.maximum(log_p, pairs["log_p"].to_numpy()),
@@ -118,9 +122,3 @@ class _Pairs(NamedTuple):
 def _surviving(tested: pl.DataFrame, tests: int, options: CompareOptions) -> pl.DataFrame:
     kept = surviving(tested, tests, float(options.alpha) / _LISTS)
     return kept.with_columns(pl.col("p_adjusted") * _LISTS)
-
-
-def _recoding(source: Baskets, target: Baskets) -> Counts:
-    """The code in ``target`` of each item of ``source``, or -1."""
-    codes = pl.int_range(target.n_items, eager=True)
-    return source.labels.replace_strict(target.labels, codes, default=-1).to_numpy()

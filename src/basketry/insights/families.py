@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from basketry.baskets import Baskets
+from basketry.baskets.details import sums
 from basketry.runtime.arrays import Counts, Floats
 
 #: Two groups join if their items' closeness, on average over all pairs, is at least this.
@@ -27,7 +28,8 @@ def families(baskets: Baskets, links: pl.DataFrame) -> Counts:
     n = baskets.n_items
     a, b = (links[end].to_numpy().astype(np.int64) for end in "ab")
     weights = _closeness(baskets, a, b, links)
-    a, b, weights = (column[weights >= _FAINT] for column in (a, b, weights))
+    clear = weights >= _FAINT
+    a, b, weights = a[clear], b[clear], weights[clear]
     family = np.arange(n)
     while len(a):
         sizes = np.bincount(family, minlength=n)
@@ -48,7 +50,7 @@ def families(baskets: Baskets, links: pl.DataFrame) -> Counts:
         pairs, same = np.unique(
             (np.minimum(a, b) * n + np.maximum(a, b))[kept], return_inverse=True
         )
-        (a, b), weights = np.divmod(pairs, n), np.bincount(same, weights[kept])
+        (a, b), weights = np.divmod(pairs, n), sums(same, weights[kept], len(pairs))
     return family
 
 

@@ -74,7 +74,7 @@ def described(
     frame = frame.with_columns(
         *(labelled(baskets, frame[name]) for name in ("items", "antecedent", "consequent")),
         family=pl.Series(
-            [" / ".join(sorted(names[f] for f in each)) for each in groups], dtype=str
+            [" / ".join(sorted(names[f] for f in each)) for each in groups], dtype=pl.String
         ),
         ratio=pl.col("count") / pl.col("expected"),
         confidence=pl.col("count") / pl.col("antecedent_count"),

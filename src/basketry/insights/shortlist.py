@@ -19,6 +19,7 @@ from basketry.insights.searching import matching
 from basketry.insights.triples import LINKS_SEARCHED, TRIPLE, find_triples, triangles
 from basketry.measures.size_model import SizeModel
 from basketry.mining.calls import call
+from basketry.options.checks import several
 from basketry.options.insights import ShortlistOptions
 from basketry.results.table import Table
 from basketry.runtime.arrays import Codes
@@ -38,7 +39,7 @@ def shortlist(baskets: Any, n: int = 200, item: Any = None, **options: Any) -> T
     """
     with call(baskets, ShortlistOptions, {"n": n, "item": item, **options}) as (source, checked):
         baskets, categories = _with_categories(local(source), checked)
-        focus = None if checked.item is None else matching(baskets, checked.item)
+        focus = None if checked.item is None else matching(baskets, several(checked.item))
         model = SizeModel.fit(baskets)
         links, found = _significant(model, focus, categories, checked)
         family = families(baskets, links)

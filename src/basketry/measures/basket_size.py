@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from basketry.baskets import Baskets
-from basketry.measures.size_model import Profiles, SizeModel, Spread
+from basketry.measures.size_model import STAGE, Profiles, SizeModel, Spread
 from basketry.measures.tails import log_tail
 from basketry.runtime.arrays import Codes, Counts, Floats, offsets_of, unsigned
 from basketry.runtime.jit import FLAGS, kernel, step
@@ -78,7 +78,7 @@ def between(
         out = Tested(expected[rows], log_p[rows])
         _test(groups, sides, lefts[rows], rights[rows], counts[rows], least, np.empty(4), out)
 
-    over_blocks(block, len(counts), "Allowing for basket size")
+    over_blocks(block, len(counts), STAGE)
     return Tested(expected, log_p)
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from basketry.baskets import Baskets
@@ -11,13 +12,27 @@ from basketry.miners import index
 from basketry.runtime import memory
 from basketry.runtime.arrays import Codes, Counts, Floats, offsets_of
 from basketry.runtime.jit import kernel
+from basketry.runtime.parallel import Stop, stream
 from basketry.sets.lookup import Lookup
 from basketry.sets.tree import UNKNOWN, Tree
 
 Spread = NDArray[np.float32]
 
+STAGE = "Allowing for basket size"
 _ROUNDS, _SETTLED = 60, 0.01
 _SETS_AT_ONCE = 1 << 15
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class WithCategories(Baskets):
+    """Baskets that also hold their items' categories, which make them no bigger a shop."""
+
+    categories: pl.Series
+
+    def goods(self) -> Counts:
+        """The number of items in each basket that are not categories."""
+        is_good = ~self.labels.is_in(self.categories.implode()).to_numpy()
+        return np.diff(offsets_of(is_good[self.items])[self.offsets])
 
 
 class Profiles(NamedTuple):
@@ -46,12 +61,14 @@ class SizeModel:
 
     @classmethod
     def fit(cls, baskets: Baskets) -> "SizeModel":
-        basket_sizes, item_counts = baskets.sizes, baskets.item_counts
+        basket_sizes = baskets.goods() if isinstance(baskets, WithCategories) else baskets.sizes
+        item_counts = baskets.item_counts
         tally = np.bincount(basket_sizes, minlength=1)
         sizes = np.flatnonzero(tally)
         # Items with one count share a parameter, so the fit is small whatever the data.
         counts, kind_of, alike = np.unique(item_counts, return_inverse=True, return_counts=True)
-        chance = _chances(sizes, tally[sizes], counts, alike)
+        held = np.bincount(basket_sizes, baskets.sizes, 1)[sizes] / tally[sizes]
+        chance = _chances(held, tally[sizes], counts, alike)
         firsts = _group_starts(sizes, np.einsum("sk,k->s", chance * (1 - chance), alike))
         groups = np.searchsorted(sizes[firsts], np.arange(len(tally)), "right") - 1
         group_of = groups.astype(np.uint16)[basket_sizes]
@@ -72,8 +89,9 @@ class SizeModel:
         """The profiles of the sets ``codes[offsets[i]:offsets[i + 1]]``, none of them empty."""
         sizes, firsts = np.diff(offsets), codes[offsets[:-1]]
         needed = 16 * len(sizes) * len(self.group_counts)
-        memory.ensure(needed, "Allowing for basket size", "Test fewer rules at a time.")
-        counts, _, observed, modelled = (column[firsts] for column in self.items)
+        memory.ensure(needed, STAGE, "Test fewer rules at a time.")
+        counts = self.items.counts[firsts]
+        observed, modelled = self.items.observed[firsts], self.items.modelled[firsts]
         several = np.flatnonzero(sizes > 1)
         if len(several):
             offsets, codes = offsets_of(sizes[several]), codes[np.repeat(sizes > 1, sizes)]
@@ -102,15 +120,18 @@ class SizeModel:
         items = baskets.items[lines + np.arange(len(lines))]
         edges = offsets_of(self.group_counts)
         found = np.zeros((len(self.group_counts), len(nodes)), np.uint32)
-        for group in np.flatnonzero(self.group_tops >= sizes.min()):
+
+        def count(group: int, _: Stop) -> None:
             rows = starts[edges[group] : edges[group + 1] + 1]
             counts = np.ceil(self.items.observed[used, group] * (1 + 1e-6)).astype(np.int64)
             dense = index.dense_items(counts, len(rows) - 1)
             part = index.build(rows - rows[0], items[rows[0] : rows[-1]], ranks, counts, dense)
-            tree.baskets[:] = 0
-            tree.baskets[nodes[sizes <= self.group_tops[group]]] = UNKNOWN
-            fill_counts(part, tree)
-            found[group] = tree.baskets[nodes]
+            own = tree._replace(baskets=np.zeros_like(tree.baskets))
+            own.baskets[nodes[sizes <= self.group_tops[group]]] = UNKNOWN
+            fill_counts(part, own)
+            found[group] = own.baskets[nodes]
+
+        list(stream(count, np.flatnonzero(self.group_tops >= sizes.min()).tolist(), STAGE))
         return found
 
 
@@ -126,7 +147,7 @@ def uncounted(baskets: Baskets, offsets: Counts, codes: Codes) -> tuple[Codes, T
     return used, lookup.tree, nodes
 
 
-def _chances(sizes: Counts, of_size: Counts, counts: Counts, of_count: Counts) -> Floats:
+def _chances(sizes: Floats, of_size: Counts, counts: Counts, of_count: Counts) -> Floats:
     """The chance that a basket of each size holds an item of each count, by Newton's steps.
 
     Steps are clipped, since an empty basket or an item in every basket has no finite parameter.
@@ -148,7 +169,7 @@ def _chances(sizes: Counts, of_size: Counts, counts: Counts, of_count: Counts) -
             worst = max(worst, np.abs(move).max(initial=0))
         if worst < _SETTLED:
             break
-    odds = np.outer(x, y)
+    odds: Floats = np.outer(x, y)
     return odds / (1 + odds)
 
 

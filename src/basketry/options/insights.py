@@ -90,6 +90,12 @@ class CompareOptions(EvidenceOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
+class OtherSource:
+    against: Sequence[str] | None = field(default=None, metadata={"metavar": "FILE"})
+    """Compare the orders with those in this file."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class BacktestOptions(LevelOptions, RunOptions):
     n: int = field(default=10, metadata={"aliases": ["-n"]})
     """Suggestions for each basket."""
@@ -111,7 +117,7 @@ class BacktestOptions(LevelOptions, RunOptions):
     """Smallest confidence of a rule."""
     min_lift: float | str | None = None
     """Smallest lift of a rule."""
-    by: str | None = field(default=None, metadata={"metavar": "MEASURE"})
+    by: str = field(default="score", metadata={"metavar": "MEASURE"})
     """The measure that ranks the suggestions, as in recommend."""
 
     def __post_init__(self) -> None:
