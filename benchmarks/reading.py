@@ -1,13 +1,10 @@
-"""How fast each reader is, at two sizes, and how reading a clean CSV compares with Polars.
-
-python -m benchmarks.reading [FOLDER OF PUBLIC DATA]
-"""
+"""How fast each reader is, at two sizes, and how reading a clean CSV compares with Polars."""
 
 import gzip
-import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -129,45 +126,43 @@ def best(*jobs: Callable, runs: int = 3) -> list[float]:
     return [min(own[1:]) for own in times]
 
 
-def row(reader: str, lines: int, seconds: float, polars: float | None = None) -> dict:
+def against_polars(folder: Path, lines: int, labels: str) -> dict:
+    path, item = folder / "clean.csv", "item" if labels == "text" else "code"
+    table = order_lines(lines).select("order", item=item, price=2.5, date=pl.date(2024, 1, 1))
+    table.write_csv(path)
+    ours, theirs = best(
+        lambda: bk.read(path), lambda: pl.read_csv(path, columns=["order", "item"]), runs=7
+    )
     return {
-        "reader": reader,
-        "lines": lines,
-        "seconds": seconds,
-        "ns_per_line": seconds / lines * 1e9,
-        "polars_seconds": polars,
-        "times_polars": polars and seconds / polars,
+        "case": f"clean CSV, {lines:,} lines, items as {labels}",
+        "seconds": ours,
+        "against": "Polars, reading the same columns",
+        "against_seconds": theirs,
+        "target": "at most twice as long",
+        "met": ours <= 2 * theirs,
     }
 
 
-def against_polars(folder: Path, lines: int, labels: str) -> dict:
-    path = folder / "clean.csv"
-    item = "item" if labels == "text" else "code"
-    order_lines(lines).select("order", item=item, price=2.5, date=pl.date(2024, 1, 1)).write_csv(
-        path
+def at_two_sizes(reader: str, lines: int, make: Callable) -> dict:
+    small, large = (
+        best(partial(bk.read, make(order_lines(size))), runs=2)[0] for size in (lines, 10 * lines)
     )
-    ours, theirs = best(
-        lambda: bk.read(path), lambda: pl.read_csv(path, columns=["order", "item"]), runs=5
-    )
-    return row(f"CSV, clean, {labels}", lines, ours, theirs)
+    return {
+        "case": f"{reader}, {10 * lines:,} lines",
+        "seconds": large,
+        "against": "a tenth of the lines",
+        "against_seconds": small,
+        "target": "linear: at most 15 times as long",
+        "met": large <= 15 * small,
+    }
 
 
 def measure(data: Path) -> list[dict]:
-    rows = []
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        for labels in ("text", "numbers"):
-            rows += [against_polars(folder, lines, labels) for lines in CSV_LINES]
-        for reader, (small, make) in sources(folder).items():
-            for lines in (small, 10 * small):
-                source = make(order_lines(lines))
-                rows.append(row(reader, lines, *best(lambda: bk.read(source), runs=2)))  # noqa: B023
-    for path in filter(Path.exists, (data / name for name in PUBLIC)):
-        seconds = best(lambda: bk.read(path))  # noqa: B023
-        rows.append(row(path.name, len(bk.read(path).items), *seconds))
+        rows = [against_polars(folder, n, kind) for kind in ("text", "numbers") for n in CSV_LINES]
+        rows += [at_two_sizes(reader, *source) for reader, source in sources(folder).items()]
+    for name in PUBLIC:
+        if (data / name).exists():
+            rows.append({"case": name, "seconds": best(partial(bk.read, data / name))[0]})
     return rows
-
-
-if __name__ == "__main__":
-    with pl.Config(tbl_rows=-1, fmt_str_lengths=40, float_precision=4):
-        print(pl.DataFrame(measure(Path(sys.argv[1] if sys.argv[1:] else "."))))

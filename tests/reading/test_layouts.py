@@ -97,6 +97,11 @@ RECOGNISED = {
     "a title over baskets": ("Sales report 2024\n\ntea,jam\noat", TWO),
     "empty columns": (",order,,item,\n,1,,tea,\n,,,,\n,1,,jam,\n,2,,oat,", TWO),
     "stray spaces": (" order , item \n1, tea\n 1 ,jam\u00a0\n2,\u200boat", TWO),
+    "full-width forms": ("order,item\n1,tea\n\uff11,jam\n1,\uff54ea\n1,tea\n2,oat", TWO),
+    "one-hot with ids from 0, in any order": (
+        "order,tea,jam\n" + "".join(f"{n * 7 % 12},1,0\n" for n in range(12)),
+        "/".join(["tea"] * 12),
+    ),
     "a stray NUL": ("order,item\n1,te\0a\n1,jam\n2,oat\n\0\0", TWO),
     "totals": ("order,item,qty\n1,tea,1\n1,jam,1\n2,oat,1\nTotal,,3", TWO),
     "a repeated header": ("order,item,qty\n1,tea,1\n1,jam,1\norder,item,qty\n2,oat,1", TWO),

@@ -23,10 +23,10 @@ def tidy(texts: pl.Series) -> pl.Series:
 
 def folded(tidied: pl.Series) -> pl.Series:
     """The same text for all spellings that differ only in letter case or Unicode form."""
-    # Going through upper case also joins the spellings of sharp s and of final sigma.
     if _joined(tidied).isascii():
         return tidied.str.to_lowercase()
-    return tidied.str.to_uppercase().str.to_lowercase().str.normalize("NFC")
+    # Going through upper case also joins the spellings of sharp s and of final sigma.
+    return tidied.str.normalize("NFKC").str.to_uppercase().str.to_lowercase().str.normalize("NFC")
 
 
 def _joined(texts: pl.Series) -> str:

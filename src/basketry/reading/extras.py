@@ -59,9 +59,11 @@ class Extras(Details):
         columns = self.plan.columns
         if self.plan.layout != "lines" or columns.price is None:
             return None
-        marks = self.options.decimal, self.table.decimal
         advice = f"Correct it, or name another column with {option('price')}."
         prices = without_header(self.table.column(columns.price))
+        # Prices have cents, and so show the mark that quantities such as 1.200 leave open.
+        commas = prices.dtype == pl.String and prices.head(1000).str.contains(r",\d\d?\b").any()
+        marks = self.options.decimal, "," if commas else self.table.decimal
         amounts = numbers.parse(prices, *marks, advice).fill_null(0).to_numpy()
         if columns.quantity:
             units = quantities(self.table.column(columns.quantity), *marks).fill_null(1).to_numpy()

@@ -9,8 +9,8 @@ from basketry.baskets.packing import renumbering
 from basketry.reading.cleaning.dates import days
 from basketry.runtime.arrays import NONE, Codes, Mask
 
-_SPACES = " \t\r\n\u00a0\u202f\u2009\u3000\u200b\ufeff"
-_TOTAL = r"(?i)(^|\s)(sub-?)?totals?:?$|^sum:?$|^\(?\d+ rows?( affected)?\)?$|^[-=:+]{3,}$"
+_SPACES = " \t\r\n\u200b\ufeff"
+_TOTAL = r"(?i)(^|\s)(sub-?)?totals?:?$|^sum:?$|^\(?\d+ rows?( affected)?\)?$|^[-=:+`]{3,}$"
 _UNKNOWN = ["NA", "N/A", "#N/A", "NULL", "null", "nan", "NaN", "None", "\\N"]
 
 
@@ -25,17 +25,14 @@ class Keys(NamedTuple):
 
 
 def identify(values: pl.DataFrame, by_people: bool, by_day: bool) -> Keys:
-    """Ids that differ only in the spaces around them are one basket, and a blank id is none."""
+    """Ids that differ only in how they are typed are one basket, and a blank id is none."""
     columns, changed, furniture = [], by_day, None
     for column in values:
         if column.dtype.is_float():
             column = column.fill_nan(None)
         elif column.dtype == pl.String and by_people:
-            trimmed = column.str.strip_chars(_SPACES)
-            if trimmed.str.ends_with(".0").any():  # From a program that held them as floats.
-                trimmed = trimmed.str.replace(r"^(\d+)\.0$", "$1")
-            changed |= not trimmed.equals(column)
-            column = trimmed.replace("", None) if (trimmed == "").any() else trimmed
+            tidied = _tidied(column)
+            changed, column = changed or not tidied.equals(column), tidied
         columns.append(column)
     unknown = None
     if by_people and (first := columns[0]).dtype == pl.String:
@@ -60,3 +57,12 @@ def identify(values: pl.DataFrame, by_people: bool, by_day: bool) -> Keys:
     kept = valid & (firsts == np.arange(len(ids)))
     recode = np.where(valid, renumbering(kept)[firsts], NONE).astype(np.uint32)
     return Keys(ids.filter(kept), recode, furniture, unknown)
+
+
+def _tidied(ids: pl.Series) -> pl.Series:
+    if not ids.str.len_bytes().equals(ids.str.len_chars()):
+        ids = ids.str.normalize("NFKC")
+    ids = ids.str.strip_chars(_SPACES)
+    if ids.str.ends_with(".0").any():  # From a program that held them as floats.
+        ids = ids.str.replace(r"^(\d+)\.0$", "$1")
+    return ids.replace("", None) if (ids == "").any() else ids

@@ -19,7 +19,9 @@ def parse(values: pl.Series, decimal: str | None, likely: str | None, advice: st
     A value such as 1,250 follows ``decimal``, or else the other values, or else ``likely``.
     """
     if values.dtype.is_numeric() or values.dtype in (pl.Boolean, pl.Null):
-        return values.cast(pl.Float64).fill_nan(None)
+        values = values.cast(pl.Float64).fill_nan(None)
+        if not values.is_infinite().any():
+            return values
     if not values.dtype.is_nested() and values.dtype != pl.Object:
         values = values.cast(pl.String, strict=False)
     if values.dtype != pl.String:

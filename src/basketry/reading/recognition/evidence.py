@@ -13,6 +13,7 @@ from basketry.reading.cleaning.flags import FALSE, is_flag
 from basketry.reading.cleaning.numbers import UNKNOWN
 from basketry.reading.layouts.rows import BRACKETED
 
+_ABSENT = (*FALSE, *UNKNOWN)
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
 _DATE = re.compile(r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?)([T ].*)?")
 
@@ -58,13 +59,13 @@ class Column:
     def is_dates(self) -> bool:
         return bool(self.cells) and all(map(_DATE.fullmatch, self.distinct))
 
-    @property
-    def has_absences(self) -> bool:
-        """Whether some row says that it does not hold this column's item."""
-        absent = (
-            cell.lower() in (*FALSE, *UNKNOWN) or not cell.strip("0.,") for cell in self.distinct
-        )
-        return not self.is_full or any(absent)
+    @cached_property
+    def absences(self) -> float:
+        """The share of rows that say that they do not hold this column's item."""
+        absent = {
+            cell for cell in self.distinct if cell.lower() in _ABSENT or not cell.strip("0.,")
+        }
+        return 1 - sum(cell not in absent for cell in self.cells) / max(len(self.series), 1)
 
     @property
     def has_digits(self) -> bool:

@@ -16,10 +16,11 @@ def which_layout(table: Table, columns: Columns) -> BasketryError:
     choices["if each row is a basket of items"] = option("layout", "baskets")
     if table.doubtful_header:
         choices["the same, under a header"] = options(layout="baskets", header=True)
-    if all(
-        Column(series).is_numbers or Column(series).is_flags for series in table.sample[:, 1:50]
-    ):
-        choices["if each column is an item"] = option("layout", "onehot")
+    cells = [Column(series) for series in table.sample[:, 1:]]
+    others = [cell.name for cell in cells if not (cell.is_numbers or cell.is_flags)]
+    if 3 * len(others) < len(cells):
+        kept = {"keep": others} if others else {}
+        choices["if each column is an item"] = options(layout="onehot", **kept)
     choices["if each column is an attribute"] = option("layout", "attributes")
     lines = "".join(f"\n  {words}: {choice}" for words, choice in choices.items() if choice)
     return BasketryError(

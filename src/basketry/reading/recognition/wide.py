@@ -70,7 +70,7 @@ def are_quantities(cells: list[Column]) -> bool:
     """Numbers, with a 0 or a blank in every column but, in a handful of rows, a few."""
     if not all(cell.is_flags or cell.is_numbers for cell in cells):
         return False
-    always = [cell for cell in cells if not cell.has_absences and not cell.is_flags]
+    always = [cell for cell in cells if not cell.absences and not cell.is_flags]
     if always and (len(cells[0].series) >= 10 or 2 * len(always) >= len(cells)):
         return False
     # Item numbers that are padded with blanks never have a gap or a 0 before them.
@@ -210,7 +210,9 @@ def _fits(role: str, column: Column, layout: Layout) -> bool:
     ):
         return True
     return not column.is_flags and not (
-        column.is_numbers and column.has_absences and (role != "customer" or "0" in column.distinct)
+        column.is_numbers
+        and column.absences > 0.1
+        and (role != "customer" or "0" in column.distinct)
     )
 
 
