@@ -4,6 +4,7 @@ import argparse
 import inspect
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, NoReturn
@@ -85,10 +86,7 @@ class Command:
 
     def __call__(self, arguments: Sequence[str]) -> None:
         request = self._parsed(arguments)
-        if not self.emits:
-            self.body(request)
-            return
-        with request.working():
+        with request.held, request.working() if self.emits else nullcontext():
             if (result := self.body(request)) is not None:
                 request.emit(result)
 

@@ -5,17 +5,18 @@ import sys
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from basketry.cli.destination import Destination
 from basketry.cli.flags import Flag
 from basketry.cli.working import working
-from basketry.errors import BasketryError, flag
+from basketry.errors import BasketryError, flag, require
 from basketry.options.hierarchies import LevelOptions
 from basketry.options.mining import RunOptions
 from basketry.options.output import OutputOptions
 from basketry.options.reading import ReadOptions
-from basketry.output import load
+from basketry.options.spark import SparkOptions
+from basketry.output import load, provenance
 from basketry.wording import amount
 
 if TYPE_CHECKING:
@@ -53,7 +54,10 @@ class Request:
             self.options(kind)
         self.destination = Destination(self.options(OutputOptions))
         self.destination.protect(*files)
+        #: What must last until the command ends, such as a cluster.
+        self.held = ExitStack()
         self._work = ExitStack()
+        self._said: set[str] = set()
 
     @property
     def flag_names(self) -> list[str]:
@@ -76,18 +80,25 @@ class Request:
         """Read the source, or other files, with the reading flags, and say what was understood."""
         if not (files := self.files if files is None else files):
             raise BasketryError("Name the file of orders to read, or - for standard input.")
-        from basketry.reading import read
-
+        options = self.given(ReadOptions) | changes
         with self._reading_flags():
-            source = files[0] if len(files) == 1 else list(files)
-            baskets = read(source, **self.given(ReadOptions) | changes)
+            if master := self.given(SparkOptions).get("spark"):
+                require("pyspark", "spark")
+                from basketry.spark.session import read_files
+
+                baskets: Any = self.held.enter_context(read_files(master, files, **options))
+            else:
+                from basketry.reading import read
+
+                baskets = read(files[0] if len(files) == 1 else list(files), **options)
         if level := self.given(LevelOptions):
             baskets = baskets.roll_up(level.get("hierarchy"), level.get("level"))
-        self.destination.protect(*baskets.sources)
         if not silently:
             sizes = f"{amount(len(baskets), 'baskets')} of {amount(baskets.n_items, 'items')}"
             self.say(f"Read {sizes}.", *(f"  {line}" for line in baskets.audit.lines()))
-        return baskets
+        self._said.update(baskets.audit.lines())
+        self.destination.protect(*baskets.sources)
+        return cast("Baskets", baskets)
 
     def saved(self) -> "Result":
         """The result in the first file."""
@@ -115,6 +126,8 @@ class Request:
         ``first`` in place of the result's own first rows.
         """
         self._work.close()
+        notes = (provenance.audit_of(result.baskets) or {}).get("notes", ())
+        self.say(*(f"  {note}" for note in notes if note not in self._said))
         on_screen = self.destination.path is None and sys.stdout and sys.stdout.isatty()
         with self.working(quiet=bool(on_screen)):  # A bar would be drawn over the rows.
             self.destination.emit(result, above, columns, always, first)

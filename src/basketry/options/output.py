@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
+from basketry.errors import BasketryError
 from basketry.options.checks import one_of, whole_number
 
 Format = Literal["table", "csv", "json"]
@@ -20,5 +21,9 @@ class OutputOptions:
     """Print nothing but errors on standard error."""
 
     def __post_init__(self) -> None:
+        if (wanted := str(self.format)) in ("parquet", "xlsx", "excel", "html"):
+            raise BasketryError(
+                f"{wanted} is a format for files. Use -o FILE.{wanted.replace('excel', 'xlsx')}."
+            )
         one_of("format", self.format or "table", get_args(Format))
         object.__setattr__(self, "rows", whole_number("rows", self.rows))

@@ -29,6 +29,8 @@ def style_of(name: str, dtype: pl.DataType) -> Style:
 
 def decimals(values: pl.Series) -> int:
     """Places enough to show about three digits of a typical value."""
+    if values.name == "revenue" or values.name.endswith("_revenue"):
+        return 2
     typical = values.filter(values.is_finite() & (values != 0)).abs().median()
     if not isinstance(typical, float):
         return 2

@@ -9,6 +9,7 @@ import os
 from collections.abc import Callable, Iterator, Mapping
 from contextvars import copy_context
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, BinaryIO
 
 import polars as pl
@@ -72,11 +73,11 @@ def write_frames(
 ) -> None:
     """Write at least one frame, holding few at a time. ``about`` is called after the last."""
     first, context = next(frames), copy_context()
+    # Polars calls back from threads of its own, and replaces any error with one of its own.
     failures: list[BaseException] = []
     rows = len(first)
 
     def source(*_: Any) -> Iterator[pl.DataFrame]:
-        # Polars asks from a thread of its own, and would replace any error with one of its own.
         nonlocal rows
         yield first
         try:
@@ -89,11 +90,21 @@ def write_frames(
     def metadata(_: Any) -> dict[str, str]:
         return {} if failures else {KEY: to_json({**about(), "rows": rows})}
 
-    register_io_source(source, schema=first.schema).sink_parquet(
-        file, metadata=metadata, compression_level=1, row_group_size=1 << 17
-    )
-    if failures:
-        raise failures[0]
+    def write(data: bytes) -> int:
+        try:
+            return file.write(data)
+        except OSError as failure:
+            failures.append(failure)
+            raise
+
+    sink: Any = SimpleNamespace(write=write, flush=lambda: None)
+    try:
+        register_io_source(source, schema=first.schema).sink_parquet(
+            sink, metadata=metadata, compression_level=1, row_group_size=1 << 17
+        )
+    finally:
+        if failures:
+            raise failures[0] from None
 
 
 def read_parquet(path: AnyPath) -> Result:

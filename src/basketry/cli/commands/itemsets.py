@@ -5,9 +5,10 @@ from basketry.cli.frame import Request, command
 from basketry.cli.selection import Selection
 from basketry.options.mining import ItemsetOptions
 from basketry.options.selection import ViewOptions
+from basketry.options.spark import SparkOptions
 
 
-@command(ItemsetOptions, ViewOptions, limits=True)
+@command(ItemsetOptions, ViewOptions, SparkOptions, limits=True)
 def itemsets(request: Request) -> None:
     """Find every set of items that meets the options, most frequent first.
 

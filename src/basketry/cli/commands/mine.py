@@ -6,9 +6,18 @@ from basketry.cli.selection import Selection
 from basketry.options.mining import RuleOptions, TopRuleOptions
 from basketry.options.results import SignificanceOptions
 from basketry.options.selection import BestOptions, PruningOptions, ViewOptions
+from basketry.options.spark import SparkOptions
 
 
-@command(RuleOptions, BestOptions, PruningOptions, SignificanceOptions, ViewOptions, limits=True)
+@command(
+    RuleOptions,
+    BestOptions,
+    PruningOptions,
+    SignificanceOptions,
+    ViewOptions,
+    SparkOptions,
+    limits=True,
+)
 def mine(request: Request) -> None:
     """Find every rule that meets the options, sorted by leverage.
 

@@ -1,5 +1,6 @@
 """``basketry recommend``."""
 
+import warnings
 from typing import TYPE_CHECKING
 
 from basketry.cli.frame import Request, command
@@ -60,7 +61,8 @@ def _for_one(
     from basketry.results.summary import Summary
     from basketry.results.table import Table
 
-    frame = rules.recommend(basket, n=options.n, by=options.by)
+    with warnings.catch_warnings(action="ignore"):  # Unknown items are reported below.
+        frame = rules.recommend(basket, n=options.n, by=options.by)
     recommender = rules.recommender(by=options.by)
     unknown = recommender.unknown(basket)
     for item in unknown:

@@ -1,0 +1,140 @@
+import json
+import random
+from contextlib import suppress
+from pathlib import Path
+
+import polars as pl
+import pyarrow.parquet as pq
+import pytest
+from polars.testing import assert_frame_equal
+
+import basketry as bk
+from basketry.output import parquet
+from basketry.results.table import Table
+
+#: Written by the first release. Never regenerate these: every later release must open them.
+SAVED = Path(__file__).parent / "saved"
+
+
+def reopened(result, folder):
+    result.write(folder / "result.parquet")
+    return bk.load(folder / "result.parquet")
+
+
+def test_every_kind_of_result_comes_back(rules, awkward_sets, tmp_path, small_slices):
+    frame = pl.DataFrame({"items": [["tea"]], "note": ["new"]})
+    for result in (
+        rules,
+        rules.with_measures("kappa").sort("kappa").head(5),
+        rules.head(0),
+        awkward_sets,
+        awkward_sets.head(0),
+        bk.mine([[101, 205], [101]], min_count=1),
+        Table(noun="findings", summary={"baskets": 3}, frame=frame),
+        Table(noun="rules", summary={}, frame=frame),
+    ):
+        loaded = reopened(result, tmp_path)
+        assert (type(loaded), loaded.noun) == (type(result), result.noun)
+        assert loaded.summary == result.summary
+        assert loaded.saved.format_version == 1
+        assert_frame_equal(loaded.to_polars(), result.to_polars())
+
+
+def test_saving_again_keeps_the_audit_and_the_fingerprint(rules, tmp_path):
+    once = reopened(rules, tmp_path)
+    assert once.saved.audit == rules.baskets.audit.to_dict()
+    assert once.saved.fingerprint
+    assert reopened(once.head(2), tmp_path).saved == once.saved
+
+
+def test_other_tools_read_the_file(rules, tmp_path):
+    rules.write(tmp_path / "rules.parquet")
+    assert pq.read_table(tmp_path / "rules.parquet").to_pylist() == rules.to_polars().to_dicts()
+
+
+def test_version_1_still_opens():
+    rules = bk.load(SAVED / "rules-v1.parquet")
+    assert (rules.saved.format_version, rules.summary["baskets"]) == (1, 5)
+    assert rules.select("antecedent", "consequent", "count", "confidence", "lift").rows() == [
+        (["jam"], ["tea"], 3, 1.0, 1.25),
+        (["tea"], ["jam"], 3, 0.75, 1.25),
+    ]
+    assert rules.recommend(["jam"])["item"].to_list() == ["tea"]
+    baskets = [["tea", "jam"]] * 3 + [["tea"], ["oat"]]
+    assert bk.forecast(baskets, top_items=2, previous=[rules], exact=False).lower == 2
+    sets = bk.load(SAVED / "itemsets-v1.parquet")
+    assert sets.select("items", "count").rows() == [(["tea"], 4), (["jam"], 3), (["jam", "tea"], 3)]
+
+
+def test_a_later_version_asks_for_an_upgrade(rules, tmp_path, monkeypatch):
+    with monkeypatch.context() as later:
+        later.setattr(parquet, "FORMAT_VERSION", 2)
+        rules.write(tmp_path / "rules.parquet")
+    with pytest.raises(bk.BasketryError, match=r"format version 2.*Upgrade"):
+        bk.load(tmp_path / "rules.parquet")
+
+
+def test_foreign_files_are_named_as_such(rules, tmp_path):
+    rules.write(tmp_path / "rules.csv")
+    rules.to_polars().write_parquet(tmp_path / "bare.parquet")
+    (tmp_path / "empty.parquet").touch()
+    for given, message in [
+        (tmp_path / "rules.csv", "not a Parquet file"),
+        (tmp_path / "empty.parquet", "not a Parquet file"),
+        (tmp_path / "bare.parquet", "not a result that basketry saved"),
+        (tmp_path / "absent.parquet", "No such file"),
+        (tmp_path, "cannot be opened"),
+        (rules, "Give the path"),
+    ]:
+        with pytest.raises(bk.BasketryError, match=message):
+            bk.load(given)
+
+
+@pytest.mark.parametrize("about", ["{", "[]", "{}", '{"format_version": 1}'])
+def test_damaged_metadata_is_refused(rules, tmp_path, about):
+    rules.to_polars().write_parquet(tmp_path / "rules.parquet", metadata={"basketry": about})
+    with pytest.raises(bk.BasketryError, match="damaged"):
+        bk.load(tmp_path / "rules.parquet")
+
+
+def test_a_copy_that_another_tool_changed(rules, tmp_path):
+    rules.write(path := tmp_path / "rules.parquet")
+    about = {"basketry": pl.read_parquet_metadata(path)["basketry"]}
+    assert json.loads(about["basketry"])["rows"] == len(rules)
+    rules.to_polars().head(3).write_parquet(path, metadata=about)
+    assert bk.load(path).summary["kept"] == 3
+    rules.to_polars().drop("count").write_parquet(path, metadata=about)
+    with pytest.raises(bk.BasketryError, match=r"changed after it was saved.*'count'"):
+        bk.load(path)
+
+
+def test_a_file_cut_short_is_refused(rules, tmp_path):
+    rules.write(path := tmp_path / "rules.parquet")
+    whole = path.read_bytes()
+    for length in (*range(4, len(whole), 97), len(whole) - 1):
+        path.write_bytes(whole[:length])
+        with pytest.raises(bk.BasketryError, match="cut short"):
+            bk.load(path)
+
+
+def test_a_damaged_file_never_crashes(rules, tmp_path):
+    rules.write(path := tmp_path / "rules.parquet")
+    whole, chance = path.read_bytes(), random.Random(1)
+    opened = 0
+    for _ in range(300):
+        damaged = bytearray(whole)
+        damaged[chance.randrange(len(whole))] ^= 1 << chance.randrange(8)
+        path.write_bytes(damaged)
+        with suppress(bk.BasketryError):
+            bk.load(path).to_polars()
+            opened += 1
+    assert opened < 300
+
+
+def test_an_error_among_the_frames_is_raised_as_it_is(rules, tmp_path):
+    def frames():
+        yield rules.to_polars()
+        raise bk.TooManyResults("no room")
+
+    with (tmp_path / "x").open("wb") as file, pytest.raises(bk.TooManyResults, match="no room"):
+        parquet.write_frames(frames(), file, dict)
