@@ -16,9 +16,9 @@ from basketry.planning.plan import Plan
 from basketry.runtime.pieces import Overflow
 
 #: How many times the budget the next try aims at, so that it is usually the last.
-_AIM = 3
-#: Each try reads all order lines, so the first may as well watch this share of them.
-_FIRST_SHARE = 1 / 16
+_AIM = 2
+#: So many results take less time to count than a try takes to start.
+_CHEAP = 1 << 16
 #: The sets that a try may hold at once, unless nothing smaller settles the question.
 _MODEST = 1 << 21
 
@@ -106,19 +106,21 @@ def _last_useful(plan: Plan) -> int:
 
 
 def _next_try(plan: Plan, f: int, best: _Outcome | None, budget: int) -> int:
-    # A threshold that falls with f can multiply the sets of any size at each step.
-    if plan.max_size != 2 and (plan.fixed_count is None or not is_nested(plan)):
-        return f + 1 + f // 4
+    least, pairs = f + 1 + f // 4, plan.max_size == 2
+    if not is_nested(plan):  # Such a try cannot say where the budget was passed.
+        return least
     if best is None:
-        guess = _largest_within(plan, _AIM * budget)
-    else:
-        shortfall = math.log2(_AIM * budget) - math.log2(best.results + 1)
-        guess = int(f * 2 ** min(4, shortfall / max(best.power, 0.5)))
-    if plan.max_size == 2:  # The cost of pairs follows the lines watched, so skip cheap tries.
+        filters = plan.filters
+        selective = plan.fixed_count is None or filters.min_confidence or filters.min_lift > 1
+        return max(least, _largest_within(plan, _AIM * budget + _CHEAP * bool(selective)))
+    shortfall = math.log2(_AIM * budget) - math.log2(best.results + 1)
+    # A threshold that falls with f can multiply the larger sets at each step.
+    most_doublings = 2 if plan.fixed_count is None and not pairs else 5
+    guess = int(f * 2 ** min(most_doublings, shortfall / max(best.power, 0.5)))
+    if pairs:  # Their cost follows the lines watched, so many rare items add little to it.
         lines = np.cumsum(plan.thresholds)
-        wanted = _FIRST_SHARE * lines[-1] if best is None else 1.5 * lines[f - 1]
-        guess = max(guess, min(16 * f, int(np.searchsorted(lines, wanted))))
-    return max(f + 1 + f // 4, guess)
+        guess = max(guess, min(32 * f, int(np.searchsorted(lines, 1.25 * lines[f - 1]))))
+    return max(least, guess)
 
 
 def _largest_within(plan: Plan, most: int) -> int:
