@@ -13,5 +13,6 @@ NAMES = (
     "across",
     "recommend",
     "backtest",
+    "study",
     "app",
 )
