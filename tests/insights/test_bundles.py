@@ -49,7 +49,11 @@ def test_chance_makes_no_bundle():
 
 @pytest.mark.parametrize(
     ("bad", "message"),
-    [({"size": 1}, "at least 2"), ({"size": 11}, "at most 10"), ({"by": "revenue"}, "needs prices")],
+    [
+        ({"size": 1}, "at least 2"),
+        ({"size": 11}, "at most 10"),
+        ({"by": "revenue"}, "needs prices"),
+    ],
 )
 def test_bad_options(bad, message):
     with pytest.raises(bk.BasketryError, match=message):

@@ -13,7 +13,10 @@ FIRST, SECOND = "the first source", "the second source"
 
 def differences(first, second):
     found = bk.compare(from_matrix(first), from_matrix(second))
-    return {(kind, where, *items) for kind, where, items in found.select("kind", "where", "items").rows()}
+    return {
+        (kind, where, *items)
+        for kind, where, items in found.select("kind", "where", "items").rows()
+    }
 
 
 def linked(rng, n, **shape):
@@ -80,7 +83,9 @@ def test_the_sample_has_one_store_that_differs(sample, orders):
     assert found.summary["first_baskets"] == bought["order_id"].n_unique()
     ketchup = found.filter(containing="Ketchup").to_polars()
     assert ketchup["first_count"].item() == len(bought.filter(product="Ketchup"))
-    assert "Nothing differs" in bk.compare(sample, first="Central", second="Hillview").summary["hint"]
+    assert (
+        "Nothing differs" in bk.compare(sample, first="Central", second="Hillview").summary["hint"]
+    )
     several = bk.compare(sample, segment="store", second=["Central", "Hillview"])
     assert several.to_polars()["excess"].equals(found.to_polars()["excess"])
 
@@ -112,7 +117,9 @@ def test_a_period_includes_both_ends(text, days):
     assert tuple(map(str, period("first", text))) == days
 
 
-@pytest.mark.parametrize("text", ["2024-13", "2024-0", "01/02/2024", "..", "2025..2024", "2023-2-29"])
+@pytest.mark.parametrize(
+    "text", ["2024-13", "2024-0", "01/02/2024", "..", "2025..2024", "2023-2-29"]
+)
 def test_a_bad_period_is_refused(text):
     with pytest.raises(bk.BasketryError, match="year first"):
         period("first", text)

@@ -7,6 +7,7 @@ import pytest
 
 import basketry as bk
 from tests.insights.nulls import from_matrix, independent, plant
+from tests.reading.views import contents
 
 BASKETS = [["tea", "coffee", "jam"], ["tea", "sausage"], ["salami", "bag"], ["coffee"]]
 TREE = "item,aisle,floor\ntea,hot,drink\ncoffee,hot,drink\njam,sweet,food\nsausage,sausage,food\n"
@@ -19,11 +20,6 @@ def tree(tmp_path):
     return path
 
 
-def contents(baskets):
-    labels = baskets.labels.gather(baskets.items).to_list()
-    return [sorted(labels[a:b]) for a, b in itertools.pairwise(baskets.offsets)]
-
-
 def test_every_form_of_hierarchy_gives_the_same_baskets(tree, tmp_path):
     frame, baskets = pl.read_csv(tree), bk.read(BASKETS)
     frame.write_parquet(tmp_path / "tree.parquet")
@@ -31,7 +27,14 @@ def test_every_form_of_hierarchy_gives_the_same_baskets(tree, tmp_path):
     (typed := tmp_path / "typed.csv").write_text(
         TREE.replace(",", ";").replace("tea;", " TEA ;") + "jam;sweet;food\n;;\n", "utf-16"
     )
-    forms = [tree, str(tree), frame, frame.to_pandas(), frame.select("floor", "aisle", "item"), typed]
+    forms = [
+        tree,
+        str(tree),
+        frame,
+        frame.to_pandas(),
+        frame.select("floor", "aisle", "item"),
+        typed,
+    ]
     forms += [tmp_path / "tree.parquet", tmp_path / "tree.xlsx"]
     rolled = [baskets.roll_up(each, "Aisle") for each in forms]
     rolled += [baskets.roll_up(tree, 1), baskets.roll_up(dict(frame[:, :2].rows()))]

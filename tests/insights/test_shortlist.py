@@ -22,7 +22,10 @@ def test_independent_items_in_uneven_baskets_give_nothing(spread):
     found = [bk.shortlist(from_matrix(independent(rng, spread=spread))) for rng in rngs]
     assert sum(len(each) == 0 for each in found) >= 19
     assert found[0].summary["hint"].startswith("Nothing goes beyond")
-    assert found[0].to_polars().schema == bk.shortlist([["a", "b"]] * 9 + [["c"]] * 90).to_polars().schema
+    assert (
+        found[0].to_polars().schema
+        == bk.shortlist([["a", "b"]] * 9 + [["c"]] * 90).to_polars().schema
+    )
 
 
 def test_shuffled_groceries_give_nothing(groceries):
@@ -84,7 +87,9 @@ def only_pairs_interact(rng, appetites):
     size = states.sum(axis=1)
     weights = (0.02 * appetites[:, None]) ** size * 7.0 ** (size * (size - 1) / 2)
     ladder = np.cumsum(weights / weights.sum(axis=1, keepdims=True), axis=1)
-    triples = [states[(rng.random((len(ladder), 1)) > ladder[:, :-1]).sum(axis=1)] for _ in range(10)]
+    triples = [
+        states[(rng.random((len(ladder), 1)) > ladder[:, :-1]).sum(axis=1)] for _ in range(10)
+    ]
     return np.hstack([*triples, rng.random((len(ladder), 60)) < 0.04 * appetites[:, None]])
 
 
@@ -147,7 +152,9 @@ def test_an_item_is_found_by_a_part_of_its_name(typed, meant):
 
 
 def test_an_item_narrows_the_findings(sample):
-    assert sets_of(bk.shortlist(sample, item="tonic"), 2) == {s for s in PLANTED if "Tonic water" in s}
+    assert sets_of(bk.shortlist(sample, item="tonic"), 2) == {
+        s for s in PLANTED if "Tonic water" in s
+    }
     assert "Nothing with Bananas" in bk.shortlist(sample, item="banana").summary["hint"]
     with pytest.raises(bk.BasketryError, match="Did you mean 'Spaghetti'"):
         bk.shortlist(sample, item="spagetti")

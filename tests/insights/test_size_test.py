@@ -16,7 +16,13 @@ from tests.insights.nulls import from_matrix, independent, plant
 
 @pytest.mark.parametrize(
     ("both", "a", "b", "n"),
-    [(5, 6, 8, 1000), (30, 200, 300, 5000), (400, 500, 600, 1000), (9, 9, 9, 50), (3, 40, 50, 9000)],
+    [
+        (5, 6, 8, 1000),
+        (30, 200, 300, 5000),
+        (400, 500, 600, 1000),
+        (9, 9, 9, 50),
+        (3, 40, 50, 9000),
+    ],
 )
 @pytest.mark.parametrize("odds", [1, 2.5])
 def test_the_tail_follows_the_exact_one(both, a, b, n, odds):
@@ -46,9 +52,11 @@ def test_the_model_keeps_each_count_and_each_group_of_sizes():
 
 def test_sides_of_any_size_get_the_stratified_expected_count():
     rng = np.random.default_rng(1)
-    held = plant(rng, independent(rng, 3000, 12), [1, 4], 0.05)
-    baskets, sides = from_matrix(held), [[0], [1], [4], [2, 3], [4, 1], [5, 0, 7]]
-    rules = [(i, j) for i, j in itertools.permutations(range(6), 2) if not {*sides[i]} & {*sides[j]}]
+    held = plant(rng, independent(rng, 3000, 12), [8, 10], 0.05)
+    baskets, sides = from_matrix(held), [[0], [8], [10], [2, 3], [10, 8], [5, 0, 7]]
+    rules = [
+        (i, j) for i, j in itertools.permutations(range(6), 2) if not {*sides[i]} & {*sides[j]}
+    ]
     holds = [held[:, side].all(axis=1) for side in sides]
     together = [(holds[i] & holds[j]).sum() for i, j in rules]
     flat = offsets_of(np.array([*map(len, sides)])), np.concatenate(sides).astype(np.uint32)
@@ -56,14 +64,22 @@ def test_sides_of_any_size_get_the_stratified_expected_count():
 
     model = SizeModel.fit(baskets)
     modelled = model.profiles(*flat).modelled
+    observed = np.array([np.bincount(model.group_of, each) for each in holds])
     for (i, j), expected in zip(rules, tested.expected, strict=True):
         roomy = np.flatnonzero(model.group_tops >= len(sides[i]) + len(sides[j]))
-        groups = [model.group_of == group for group in roomy]
-        stratified = sum(holds[i][g].sum() * holds[j][g].mean() for g in groups)
-        cap = LEEWAY * (modelled[i] * modelled[j] / model.group_counts)[roomy].sum()
+        both = []
+        for spread in observed, modelled:
+            p, q = spread[[i, j]] / model.group_counts
+            shared = model.group_counts * p * q * (1 - model.crowding * (1 - p) * (1 - q))
+            both.append(shared[roomy].sum())
+        most = min(holds[i].sum(), holds[j].sum())
+        stratified, cap = both[0], min(LEEWAY * both[1], most - (most - both[1]) / LEEWAY)
         plain = holds[i].sum() * holds[j].mean()
         assert expected == pytest.approx(max(plain, min(stratified, cap)), rel=1e-5)
-    assert [rule for rule, p in zip(rules, tested.log_p, strict=True) if p < -12] == [(1, 2), (2, 1)]
+    assert [rule for rule, p in zip(rules, tested.log_p, strict=True) if p < -10] == [
+        (1, 2),
+        (2, 1),
+    ]
 
 
 @pytest.mark.parametrize("spread", [0, 0.8, 2])

@@ -9,7 +9,8 @@ import polars as pl
 from basketry.hierarchies.rolling import owners
 from basketry.insights.common import as_table, at_level, codes_in
 from basketry.insights.holdout import Holdout, hold_out
-from basketry.measures.intervals import wilson
+from basketry.measures.formulas.measure import Cells
+from basketry.measures.intervals import for_confidence
 from basketry.mining.calls import call, mine
 from basketry.options.insights import BacktestOptions
 from basketry.results.rules import Rules
@@ -62,7 +63,7 @@ def _learn(held: Holdout, options: BacktestOptions) -> Rules:
     return mine(
         held.earlier,
         top_items=options.top_items,
-        min_count=options.min_count or min(10, max(2, math.ceil(len(held.earlier) / 1000))),
+        min_count=options.min_count or min(10, max(2, len(held.earlier) // 4000)),
         max_size=options.max_size,
         max_consequent=1,
         min_confidence=options.min_confidence,
@@ -120,7 +121,8 @@ def _row(name: str, offered: _Offered, hits: Mask, baseline: Mask, n: int) -> di
     row: dict[str, Any] = {"sentence": "", "method": name, "hits": int(hits.sum())}
     covered = np.count_nonzero(np.bincount(offered.basket))
     for column, count in ("hit_rate", row["hits"]), ("coverage_rate", covered):
-        low, high = wilson(np.array([count]), np.array([len(hits)]), _LEVEL)
+        successes, trials = np.array([[count], [len(hits)]])
+        low, high = for_confidence(Cells(successes, trials, trials, len(hits)), _LEVEL)
         row |= {column: count / len(hits), f"low_{column}": low[0], f"high_{column}": high[0]}
     row |= {"gain": None, "low_gain": None, "high_gain": None}
     row["sentence"] = (

@@ -40,7 +40,12 @@ def _category_ratios(model: SizeModel, category: Counts, sets: Codes) -> Floats:
     observed = (held.T @ held).tocsr()[left, right] - same * held.sum(axis=0)[left]
 
     weights = (model.group_tops > 1) / model.group_counts
-    by_item = model.items.observed.astype(np.float64)
-    spread, selves = members.T @ by_item, members.T @ (by_item**2 @ weights)
-    expected = (spread[left] * spread[right]) @ weights - same * selves[left]
+
+    def products(by_item: Floats, by_group: Floats) -> Floats:
+        spread, selves = members.T @ by_item, members.T @ (by_item**2 @ by_group)
+        return np.asarray((spread[left] * spread[right]) @ by_group - same * selves[left])
+
+    counts = model.items.observed.astype(np.float64)
+    varying = counts * (1 - counts / model.group_counts)
+    expected = products(counts, weights) - products(varying, weights * model.crowding)
     return np.asarray(observed / expected)

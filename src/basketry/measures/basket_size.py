@@ -2,12 +2,12 @@
 
 Big baskets hold more of everything, so lift and Fisher's test take any two items for partners.
 Here each side is taken as a whole, with the baskets it really has, and only the link between the
-sides is tested. The expected count is what the sides would share if they were independent among
-baskets of like size, as in the Mantel-Haenszel test, within two limits:
+sides is tested. The expected count is what the sides would share by chance among baskets of like
+size, as in the Mantel-Haenszel test but allowing for the room that each takes, within two limits:
 
 - It is never below plain independence, so whatever passes has a lift above 1.
-- It is at most ``LEEWAY`` times the count under ``SizeModel``. Where a bundle is what makes its
-  baskets large, their size must not explain it away.
+- It is within a factor ``LEEWAY`` of ``SizeModel``, in the baskets shared and in those not shared.
+  Where a bundle is what makes its baskets large, their size must not explain it away.
 """
 
 from statistics import NormalDist
@@ -71,7 +71,7 @@ def between(
     least = NormalDist().inv_cdf(max(level, 1e-300)) ** 2 / 2 if level < 0.01 else 0.0
     weights = 1 / model.group_counts
     first_group = np.searchsorted(model.group_tops, np.arange(2 * sides.sizes.max(initial=0) + 1))
-    groups = _Groups(len(model.baskets), weights, first_group)
+    groups = _Groups(len(model.baskets), weights, model.crowding, first_group)
 
     def block(start: int, end: int) -> None:
         rows = slice(start, end)
@@ -98,6 +98,7 @@ class _Groups(NamedTuple):
     baskets: int
     #: One over the number of baskets in each group.
     weights: Floats
+    crowding: Floats
     #: The first group with room for a set of each size.
     first: Counts
 
@@ -113,16 +114,18 @@ def _test(
     cells: Floats,
     out: Tested,
 ) -> None:
-    n, weights = groups.baskets, groups.weights
+    n = groups.baskets
     for row in range(len(together)):
         i, j, both = left[row], right[row], together[row]
         a, b = float(sides.counts[i]), float(sides.counts[j])
         expected = a * b / n
         if not least or _may_pass(both, a, b, n, expected, least):
             first = groups.first[sides.sizes[i] + sides.sizes[j]]
-            observed = _overlap(sides.observed, i, j, weights, first)
-            modelled = _overlap(sides.modelled, i, j, weights, first)
-            expected = min(max(expected, min(observed, LEEWAY * modelled)), a, b)
+            observed = _overlap(sides.observed, i, j, groups, first)
+            modelled = _overlap(sides.modelled, i, j, groups, first)
+            most = min(a, b)
+            limit = min(LEEWAY * modelled, most - (most - modelled) / LEEWAY)
+            expected = min(max(expected, min(observed, limit)), most)
         out.expected[row], out.log_p[row] = expected, 0.0
         if _may_pass(both, a, b, n, expected, least):
             cells[0], cells[1], cells[2], cells[3] = both, n - a - b + both, a - both, b - both
@@ -137,9 +140,10 @@ def _may_pass(both: int, a: float, b: float, n: int, expected: float, least: flo
 
 
 @numba.njit(fastmath={"reassoc"}, **FLAGS)  # type: ignore[untyped-decorator]
-def _overlap(spread: Spread, i: int, j: int, weights: Floats, first: int) -> float:
+def _overlap(spread: Spread, i: int, j: int, groups: _Groups, first: int) -> float:
     """The baskets that two rows share by chance. Free to add in any order, it vectorises."""
     total = 0.0
-    for group in range(unsigned(first), unsigned(len(weights))):
-        total += weights[group] * spread[i, group] * spread[j, group]
+    for group in range(unsigned(first), unsigned(len(groups.weights))):
+        p, q = spread[i, group] * groups.weights[group], spread[j, group] * groups.weights[group]
+        total += p * spread[j, group] * (1 - groups.crowding[group] * (1 - p) * (1 - q))
     return total

@@ -56,6 +56,8 @@ class SizeModel:
     #: The number of baskets in each group, and the size of its largest.
     group_counts: Counts
     group_tops: Counts
+    #: How far, in each group, holding one item leaves less room for another. See ``_crowding``.
+    crowding: Floats
     #: Each item alone, by code.
     items: Profiles
 
@@ -83,7 +85,12 @@ class SizeModel:
             np.ascontiguousarray(modelled, np.float32)[kind_of],
         )
         group_counts = np.add.reduceat(tally[sizes], firsts)
-        return cls(baskets, group_of, group_counts, np.maximum.reduceat(sizes, firsts), items)
+        tops = np.maximum.reduceat(sizes, firsts)
+        mean, square = (
+            np.add.reduceat(tally[sizes] * sizes**k, firsts) / group_counts for k in (1, 2)
+        )
+        crowding = _crowding(items.observed, group_counts, square - mean**2)
+        return cls(baskets, group_of, group_counts, tops, crowding, items)
 
     def profiles(self, offsets: Counts, codes: Codes) -> Profiles:
         """The profiles of the sets ``codes[offsets[i]:offsets[i + 1]]``, none of them empty."""
@@ -171,6 +178,17 @@ def _chances(sizes: Floats, of_size: Counts, counts: Counts, of_count: Counts) -
             break
     odds: Floats = np.outer(x, y)
     return odds / (1 + odds)
+
+
+def _crowding(observed: Spread, group_counts: Counts, size_variances: Floats) -> Floats:
+    """Among baskets of like size, unrelated items have the covariance -crowding * pq * p'q'.
+
+    This is the normal approximation, less a quarter for safety. It matters in small baskets.
+    """
+    lines = observed.sum(axis=0, dtype=np.float64)
+    squares = np.einsum("ig,ig->g", observed, observed, dtype=np.float64)
+    free = np.maximum((lines - squares / group_counts) / group_counts, 1)
+    return np.asarray(0.75 * np.maximum(1 - size_variances / free, 0) / free)
 
 
 def _group_starts(sizes: Counts, variances: Floats) -> Counts:

@@ -110,7 +110,7 @@ class BacktestOptions(LevelOptions, RunOptions):
     top_items: int | None = None
     """Learn rules among this many of the most frequent items. Default: all."""
     min_count: int | None = None
-    """Fewest baskets for a rule. Default: one in a thousand, from 2 to 10."""
+    """Fewest baskets for a rule. Default: one in 4,000 of those learnt from, from 2 to 10."""
     max_size: int = 2
     """Most items in a rule."""
     min_confidence: float | str | None = None
