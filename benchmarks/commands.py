@@ -7,10 +7,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import polars as pl
 
+from benchmarks.timing import beside, best, within
+
+MINERS = {"apriori": "Apriori at its fastest setting", "fpgrowth": "FP-Growth"}
 PROGRAM = [sys.executable, "-m", "basketry"]
 SCRIPT = [sys.executable, str(Path(__file__).with_name("mlxtend_script.py"))]
 
@@ -24,55 +28,35 @@ def measure(data: Path) -> list[dict]:
         environment = os.environ | {"PYTHONPYCACHEPREFIX": str(folder / "bytecode")}
         environment.pop("PYTHONDONTWRITEBYTECODE", None)
 
-        def seconds(*command, runs=3, **settings):
-            def once():
-                start = time.perf_counter()
-                subprocess.run(
-                    command, cwd=folder, env=environment | settings, check=True, capture_output=True
-                )
-                return time.perf_counter() - start
+        def job(*command, **settings):
+            variables = environment | settings
+            return partial(
+                subprocess.run, command, cwd=folder, env=variables, check=True, capture_output=True
+            )
 
-            return min(once() for _ in range(runs))
-
-        seconds(*SCRIPT, groceries, "apriori", "0.1", "theirs.csv", runs=1)
-        results = [{"case": "basketry --help", "seconds": seconds(*PROGRAM, "--help")}]
+        results = []
         for title, file, times in ("Groceries", groceries, 1), ("Online Retail", retail, 5):
-            job = *PROGRAM, "mine", file, "--min-support", "1%", "--min-lift", "1", "-o", "ours.csv"
-            ours = seconds(*job, runs=4)
-            theirs = {
-                algorithm: seconds(*SCRIPT, file, algorithm, "0.01", "theirs.csv", runs=2)
-                for algorithm in ("apriori", "fpgrowth")
-            }
-            best = min(theirs, key=theirs.get)
-            results.append(
-                {
-                    "case": f"basketry mine, {title} CSV to a CSV of rules at 1% support",
-                    "seconds": ours,
-                    "against": f"an mlxtend script ({best}, its faster miner here)",
-                    "against_seconds": theirs[best],
-                    "target": "faster" if times == 1 else f"{times} times faster",
-                    "met": theirs[best] > times * ours,
-                    "note": f"{_agreed_rules(folder):,} rules from both",
-                }
-            )
-            cold = seconds(*job, runs=1, NUMBA_CACHE_DIR=str(folder / title))
-            results.append(
-                {
-                    "case": f"the very first basketry mine, {title}",
-                    "seconds": cold,
-                    "target": "under 10 s",
-                    "met": cold < 10,
-                }
-            )
-        seconds(*PROGRAM, "mine", retail, "--top-items", "300", "-o", "rules.parquet", runs=1)
+            mine = *PROGRAM, "mine", file, "--min-support=1%", "--min-lift=1", "-o", "ours.csv"
+            scripts = [job(*SCRIPT, file, miner, "0.01", "theirs.csv") for miner in MINERS]
+            ours, *theirs = best(job(*mine), *scripts, runs=2)
+            case = f"basketry mine, {title} CSV to {_agreed_rules(folder):,} rules as CSV"
+            for name, seconds in zip(MINERS.values(), theirs, strict=True):
+                results.append(beside(case, ours, f"an mlxtend script, {name}", seconds, times))
+            start = time.perf_counter()
+            job(*mine, NUMBA_CACHE_DIR=str(folder / title))()
+            first = time.perf_counter() - start
+            results.append(within(f"The very first basketry mine, {title}", first, 10))
+        job(*PROGRAM, "mine", retail, "--top-items=300", "-o", "rules.parquet")()
         for case, *arguments in (
+            ("--help", "--help"),
             ("inspect, Online Retail", "inspect", retail),
             ("mine, Online Retail, a table of 1 million rules", "mine", retail, "--top-items=1000"),
             ("show, 90,000 rules by lift", "show", "rules.parquet", "--sort=lift"),
             ("recommend, one basket", "recommend", "rules.parquet", "--basket=PARTY BUNTING"),
             ("recommend, 20,728 baskets", "recommend", "rules.parquet", retail, "-o", "all.csv"),
         ):
-            results.append({"case": f"basketry {case}", "seconds": seconds(*PROGRAM, *arguments)})
+            (seconds,) = best(job(*PROGRAM, *arguments), runs=2)
+            results.append({"case": f"basketry {case}", "seconds": seconds})
         return [*results, _ctrl_c(retail, environment)]
 
 
@@ -101,9 +85,4 @@ def _ctrl_c(retail, environment):
             process.send_signal(signal.SIGINT)
             assert process.wait() == 130
             waits.append(time.perf_counter() - start)
-    return {
-        "case": "Ctrl-C, the slowest of 8",
-        "seconds": max(waits),
-        "target": "within 1 s",
-        "met": max(waits) < 1,
-    }
+    return within("Ctrl-C, the slowest of 8", max(waits), 1)

@@ -1,12 +1,15 @@
 """Each writer, and ``load``, on 100,000 and on a million rules with long text labels."""
 
 import tempfile
-import time
+from functools import partial
 from pathlib import Path
 
 import polars as pl
 
 import basketry as bk
+from benchmarks.timing import beside, best
+
+FORMS = {"CSV": "csv", "JSON": "json", "Parquet": "parquet", "Excel": "xlsx"}
 
 
 def measure(data: Path) -> list[dict]:
@@ -15,31 +18,19 @@ def measure(data: Path) -> list[dict]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for part in rules.head(100_000), rules:
-            for extension in "csv", "json", "parquet", "xlsx":
+            for form, extension in FORMS.items():
                 path = folder / f"rules.{extension}"
-                result = {
-                    "case": f"write {len(part):,} rules as {extension}",
-                    "seconds": _seconds(part.write, path),
-                    "note": f"a file of {path.stat().st_size / 1e6:,.0f} MB",
-                }
-                if extension == "xlsx" and part is not rules:
-                    result["against"] = "XlsxWriter, a cell at a time"
-                    result["against_seconds"] = _seconds(_by_cell, part, path, runs=1)
-                results.append(result)
-            loading = _seconds(bk.load, folder / "rules.parquet")
-            results.append({"case": f"load {len(part):,} rules", "seconds": loading})
+                (seconds,) = best(partial(part.write, path), runs=2)
+                row = {"case": f"Write {len(part):,} rules as {form}", "seconds": seconds}
+                if form == "Excel" and part is not rules:
+                    (by_cell,) = best(partial(_by_cell, part, folder / "cells.xlsx"), runs=1)
+                    row = beside(row["case"], seconds, "XlsxWriter, a cell at a time", by_cell)
+                results.append(row | {"note": f"a file of {path.stat().st_size / 1e6:,.0f} MB"})
+            (seconds,) = best(partial(bk.load, folder / "rules.parquet"))
+            results.append({"case": f"Load {len(part):,} rules", "seconds": seconds})
     return results
 
 
 def _by_cell(rules, path):
     frame = rules.to_polars().with_columns(pl.col("antecedent", "consequent").list.join(", "))
     frame.write_excel(path)
-
-
-def _seconds(work, *arguments, runs=2):
-    times = []
-    for _ in range(runs):
-        start = time.perf_counter()
-        work(*arguments)
-        times.append(time.perf_counter() - start)
-    return min(times)

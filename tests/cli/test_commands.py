@@ -130,6 +130,36 @@ def test_show_equals_mining_again(basketry):
     assert {row["antecedent"] for row in only} == {"Spaghetti"}
 
 
+def test_show_measures_rules_on_other_orders(basketry, folder):
+    basketry("mine tea.csv --top-items 2 -o rules.parquet")
+    (folder / "later.csv").write_text("order,item\n1,jam\n1,oat\n2,jam\n3,jam\n4,jam\n")
+    outcome = basketry("show rules.parquet later.csv --antecedent-in jam --format csv")
+    assert [(row["consequent"], row["confidence"]) for row in outcome.rows] == [("oat", "0.25")]
+    assert "2 rules from 6 baskets, measured again on 4 baskets." in outcome.err
+
+
+def test_show_tests_saved_rules_on_their_orders(basketry):
+    basketry("mine orders.csv --top-items 40 -o rules.parquet")
+    assert "needs the orders" in basketry("show rules.parquet --significant").err
+    again = basketry("mine orders.csv --top-items 40 --significant --format csv")
+    assert pairs(basketry("show rules.parquet orders.csv --significant --format csv")) == pairs(
+        again
+    )
+
+
+@pytest.mark.parametrize("name", ["mine", "itemsets"])
+def test_what_memory_cannot_hold_is_streamed_to_parquet(basketry, monkeypatch, name):
+    def refuse(*_, **__):
+        raise bk.TooManyResults("Too many.")
+
+    wanted = getattr(bk, name)("tea.csv", min_count=1)
+    monkeypatch.setattr(bk, name, refuse, raising=False)
+    for flags in "-o all.csv", "-o all.parquet --sort count", "-o all.parquet --max-count 3":
+        assert basketry(f"{name} tea.csv --min-count 1 {flags}").status == 2
+    assert f"Wrote {len(wanted)} " in basketry(f"{name} tea.csv --min-count 1 -o all.parquet").err
+    assert bk.load("all.parquet").sort("count").to_polars().equals(wanted.sort("count").to_polars())
+
+
 def test_show_takes_any_saved_table(basketry):
     basketry("inspect tea.csv -o items.parquet")
     rows = basketry("show items.parquet --sort item --order descending --format csv").rows

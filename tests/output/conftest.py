@@ -1,3 +1,5 @@
+import itertools
+
 import pytest
 
 import basketry as bk
@@ -41,7 +43,7 @@ def awkward():
 @pytest.fixture(scope="session")
 def awkward_sets():
     """Each awkward label alone, and each with its neighbour."""
-    return bk.itemsets(list(zip(AWKWARD, AWKWARD[1:], strict=False)), min_count=1)
+    return bk.itemsets(list(itertools.pairwise(AWKWARD)), min_count=1)
 
 
 @pytest.fixture(scope="session")

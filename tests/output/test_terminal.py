@@ -32,7 +32,8 @@ def test_it_says_what_it_leaves_out(rules):
         "----------  ----------",
         "jam             100.0%",
         "tea              80.0%",
-        "Showing the first 2 of 14 rules and 2 of 11 columns. For all, use --format csv or -o FILE.",
+        "Showing the first 2 of 14 rules and 2 of 11 columns. "
+        "For all, use --format csv or -o FILE.",
     ]
     assert "Showing" not in table(rules, len(rules))[-1]
 

@@ -49,6 +49,9 @@ class Destination:
         if not self.options.quiet:
             messages.say(*lines)
 
+    def wrote(self, rows: int, noun: str) -> None:
+        self.say(f"Wrote {amount(rows, noun)} to {self.options.output}.")
+
     def emit(
         self,
         result: "Result",
@@ -64,7 +67,7 @@ class Destination:
             self.say(*above)
         if self.path:
             write(result, self.path)
-            self.say(f"Wrote {amount(len(result), result.noun)} to {self.options.output}.")
+            self.wrote(len(result), result.noun)
         elif self.is_table:
             room = _room()
             lines = []

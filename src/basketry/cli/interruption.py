@@ -45,7 +45,8 @@ def leave(status: int) -> NoReturn:
 def _unwind(number: int, _frame: object) -> None:
     _received.append(number)
     # A library that is interrupted may raise an error of its own, or swallow ours and print it.
-    sys.unraisablehook = threading.excepthook = lambda _: None
+    sys.unraisablehook = lambda _: None
+    threading.excepthook = lambda _: None
     sys.excepthook = lambda *_: leave(INTERRUPTED)
     raise KeyboardInterrupt
 

@@ -2,7 +2,9 @@
 
 import gc
 import os
+import shutil
 import sys
+import textwrap
 from collections.abc import Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, NoReturn
@@ -65,7 +67,15 @@ def named(name: str) -> "Command":
 
 def overview() -> str:
     width = max(map(len, NAMES))
-    commands = (f"  {name:{width}}  {named(name).description.splitlines()[0]}" for name in NAMES)
+    commands = (
+        textwrap.fill(
+            named(name).description.splitlines()[0],
+            max(shutil.get_terminal_size().columns - 1, 40),
+            initial_indent=f"  {name:{width}}  ",
+            subsequent_indent=" " * (width + 4),
+        )
+        for name in NAMES
+    )
     return "\n".join(
         [
             "usage: basketry COMMAND FILE... [OPTIONS]\n",

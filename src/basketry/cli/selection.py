@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+import basketry as bk
 from basketry.cli.request import Request
-from basketry.errors import BasketryError, flag, nearest
+from basketry.errors import BasketryError, TooManyResults, flag, nearest
 from basketry.options.results import SignificanceOptions
 from basketry.options.selection import ItemFilters, PruningOptions, ViewOptions
+from basketry.output.headline import headline
 
 if TYPE_CHECKING:
     from basketry.results.base import Result
@@ -24,6 +26,8 @@ class Selection:
         self._request, self._noun = request, noun
         self._view, self._pruning = request.options(ViewOptions), request.options(PruningOptions)
         self._tested = self._pruning.significant or bool(request.given(SignificanceOptions))
+        #: The test of significance, if one was asked for.
+        self.test = request.options(SignificanceOptions).test if self._tested else None
         self._saved = saved
         self._sort = [self._name(word, "sort") for word in self._view.sort]
         self._measures = [
@@ -35,10 +39,32 @@ class Selection:
         self._limited = [keyword[4:] for keyword in self._limits]
         self._limits |= request.given(ItemFilters)
 
-    @property
-    def keeps_all_as_found(self) -> bool:
-        asked = self._view != ViewOptions() or self._pruning != PruningOptions()
-        return not (asked or self._tested or self._limits)
+    def mine(self, kind: type, by: str) -> None:
+        """Mine with these options and emit. What memory cannot hold can still go to Parquet."""
+        request, noun = self._request, self._noun
+        baskets, options = request.baskets, request.given(kind)
+        try:
+            result = (bk.mine if noun == "rules" else bk.itemsets)(baskets, **options)
+        except TooManyResults:
+            path = request.destination.path
+            chosen = self._view != ViewOptions() or self._pruning != PruningOptions()
+            if (
+                not path
+                or path.suffix.lower() != ".parquet"
+                or chosen
+                or self._tested
+                or self._limits
+            ):
+                raise
+        else:
+            self.emit(result, by)
+            return
+        request.say(f"Memory cannot hold these {noun}, so they are written as found, unsorted.")
+        summary = (bk.write_rules if noun == "rules" else bk.write_itemsets)(
+            baskets, path, **options
+        )
+        request.say(*headline(noun, summary[noun], summary))
+        request.destination.wrote(summary[noun], noun)
 
     def emit(self, result: "Result", by: str | None) -> None:
         """``by`` is the order, unless another was asked for. None keeps the result's own."""

@@ -31,6 +31,8 @@ def decimals(values: pl.Series) -> int:
     """Places enough to show about three digits of a typical value."""
     if values.name == "revenue" or values.name.endswith("_revenue"):
         return 2
+    if "bound" in values.name.split("_"):  # Whole numbers, which only a float can always hold.
+        return 0
     typical = values.filter(values.is_finite() & (values != 0)).abs().median()
     if not isinstance(typical, float):
         return 2

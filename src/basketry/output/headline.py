@@ -1,11 +1,12 @@
 """A mined result in a sentence or two, for terminals and workbooks."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from basketry.errors import readable
 from basketry.wording import amount
 
+#: Why rows are left after each step that a summary lists as ``narrowed``.
 _STEPS = {
     "filter": "within the limits",
     "non_redundant": "not redundant",
@@ -15,42 +16,52 @@ _STEPS = {
 
 
 def headline(noun: str, rows: int, summary: Mapping[str, Any]) -> list[str]:
-    """What the options came to, and the size of the result beside the paper's bound."""
-    found = amount(rows, noun)
+    """What the options came to, the size of the result beside the paper's bound, and the rest."""
     if noun not in ("rules", "itemsets") or "min_count" not in summary:
         return []
-    if (mined := summary.get(noun, rows)) != rows:
-        found = amount(mined, noun)
-    if (bound := summary.get("upper_bound")) is not None:
-        exact = bound < 2**53
-        found += f" (upper bound: {readable(int(bound)) if exact else f'about {bound:.2e}'})"
-    size = summary["max_size"]
-    watched = (
-        f"Watched the top {summary['top_items']:,} of {amount(summary['items'], 'items')}, "
-        f"each in at least {amount(summary['item_threshold'] or 0, 'baskets')}"
-    )
-    if named := summary.get("watched_items", 0) - summary["top_items"]:
-        watched += f", and {named:,} more by name"
-    if best := summary.get("options", {}).get("k"):
-        by = summary["options"].get("by", "leverage")
-        found = f"The best {amount(min(best, mined), noun)} by {by}"
-    elif summary.get("kind", "all") != "all":
-        found += f", from {summary['kind'].removesuffix('s')} sets only"
-    lines = [
-        f"{watched}.",
-        f"{found}, each of {'any size' if size is None else 'at most ' + amount(size, 'items')} "
-        f"and in at least {amount(summary['min_count'], 'baskets')}.",
-    ]
-    return (
-        lines if mined == rows and "significance" not in summary else [*lines, _kept(rows, summary)]
-    )
+    mined = summary.get(noun, rows)
+    if again := summary.get("measured_on"):
+        lines = [
+            f"{amount(mined, noun)} from {amount(again['mined_baskets'], 'baskets')}, "
+            f"measured again on {amount(summary['baskets'], 'baskets')}."
+        ]
+    else:
+        lines = [_watched(summary), _found(noun, mined, summary)]
+    if mined != rows or "significance" in summary:
+        reasons = ", then ".join(dict.fromkeys(_reasons(summary)))
+        lines.append(f"Kept {rows:,}{': ' * bool(reasons)}{reasons}.")
+    return lines
 
 
-def _kept(rows: int, summary: Mapping[str, Any]) -> str:
-    steps = dict.fromkeys(summary.get("narrowed", ()))
-    reasons = [_STEPS[step] for step in steps if step in _STEPS]
+def _watched(summary: Mapping[str, Any]) -> str:
+    top, items = summary["top_items"], amount(summary["items"], "items")
+    text = (
+        f"Watched all {items}" if top == summary["items"] else f"Watched the top {top:,} of {items}"
+    )
+    if summary["item_threshold"]:
+        text += f", each in at least {amount(summary['item_threshold'], 'baskets')}"
+    if named := summary.get("watched_items", top) - top:
+        text += f", and {named:,} more by name"
+    return f"{text}."
+
+
+def _found(noun: str, mined: int, summary: Mapping[str, Any]) -> str:
+    text, options, size = amount(mined, noun), summary.get("options", {}), summary["max_size"]
+    if "k" in options:
+        text = f"The best {text} by {options.get('by', 'leverage')}"
+    elif (bound := summary.get("upper_bound")) is not None:
+        text += f" (upper bound: {readable(int(bound)) if bound < 2**53 else f'about {bound:.2e}'})"
+    if (kind := summary.get("kind", "all")) != "all":
+        text += f", from {kind.removesuffix('s')} sets only"
+    sizes = "any size" if size is None else f"at most {amount(size, 'items')}"
+    return f"{text}, each of {sizes} and in at least {amount(summary['min_count'], 'baskets')}."
+
+
+def _reasons(summary: Mapping[str, Any]) -> Iterator[str]:
+    if summary.get("trivial"):
+        yield "not from an item to its own category"
     if tested := summary.get("significance"):
         correction = "no" if tested["correction"] == "none" else tested["correction"]
-        test = f"{tested['test']} test, {correction} correction, alpha {tested['alpha']:g}"
-        reasons.insert(0, f"significant ({test})")
-    return f"Kept {rows:,}{': ' * bool(reasons)}{', then '.join(dict.fromkeys(reasons))}."
+        how = f"{tested['test']} test, {correction} correction, alpha {tested['alpha']:g}"
+        yield f"significant ({how})"
+    yield from (_STEPS[step] for step in summary.get("narrowed", ()) if step in _STEPS)

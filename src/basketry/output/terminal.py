@@ -18,11 +18,16 @@ if TYPE_CHECKING:
 _COMFORTABLE = 20
 _NARROWEST = 10
 _GAP = 2
+#: A sentence gets the room of this many labels.
+_SENTENCE = 2.5
 
 
 class _Column(NamedTuple):
     name: str
-    is_text: bool
+    #: Its claim on the room for text. Numbers have none, and never wrap.
+    share: float
+    #: Where its cells are best broken.
+    joint: str
     #: The heading, then the values.
     cells: list[str]
     width: int
@@ -60,23 +65,24 @@ def table(
     return lines
 
 
-def wrapped(text: str, width: int | None) -> list[str]:
-    """The text in lines of at most so many cells, broken at spaces where it has any."""
+def wrapped(text: str, width: int | None, joint: str = " ") -> list[str]:
+    """The text in lines of at most so many cells, broken at joints, or else between words."""
     if width is None or cell_len(text) <= width:
         return [text]
     if indent := " " * min(len(text) - len(text.lstrip(" ")), width // 2):
         return [indent + line for line in wrapped(text.lstrip(" "), width - len(indent))]
     lines: list[str] = []
-    for word in text.split(" "):
-        if lines and cell_len(lines[-1]) + 1 + cell_len(word) <= width:
-            lines[-1] += f" {word}"
+    *others, last = text.split(joint)
+    for part in (*(each + joint.rstrip() for each in others), last):
+        if lines and cell_len(lines[-1]) + 1 + cell_len(part) <= width:
+            lines[-1] += f" {part}"
         else:
-            lines += chop_cells(word, width) or [""]
+            lines += (chop_cells(part, width) or [""]) if joint == " " else wrapped(part, width)
     return lines
 
 
 def _width(column: _Column, most: int) -> int:
-    return min(column.width, most) if column.is_text else column.width
+    return min(column.width, int(most * column.share)) if column.share else column.width
 
 
 def _widths(columns: list[_Column], room: int | None) -> list[int]:
@@ -91,13 +97,13 @@ def _widths(columns: list[_Column], room: int | None) -> list[int]:
 
 
 def _lines(columns: list[_Column], widths: list[int]) -> Iterator[str]:
-    gap = " " * _GAP
+    gap, joints = " " * _GAP, [column.joint for column in columns]
     for number, row in enumerate(zip(*(column.cells for column in columns), strict=True)):
-        for line in itertools.zip_longest(*map(wrapped, row, widths), fillvalue=""):
+        for line in itertools.zip_longest(*map(wrapped, row, widths, joints), fillvalue=""):
             cells = []
             for column, width, text in zip(columns, widths, line, strict=True):
                 padding = " " * (width - cell_len(text))
-                cells.append(text + padding if column.is_text else padding + text)
+                cells.append(text + padding if column.share else padding + text)
             yield gap.join(cells).rstrip()
         if number == 0:
             yield gap.join("-" * width for width in widths)
@@ -112,7 +118,9 @@ def _column(series: pl.Series) -> _Column:
         pattern = f",.{decimals(series)}f"
     values = as_text(series) if style == "text" else series
     cells = [harmless(series.name), *(_cell(value, pattern) for value in values.to_list())]
-    return _Column(series.name, style == "text", cells, max(map(cell_len, cells)))
+    share = _SENTENCE if series.name == "sentence" else style == "text"
+    joint = ", " if series.dtype == pl.List else " "
+    return _Column(series.name, share, joint, cells, max(map(cell_len, cells)))
 
 
 def _cell(value: Any, pattern: str) -> str:

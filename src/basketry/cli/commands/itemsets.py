@@ -1,6 +1,5 @@
 """``basketry itemsets``."""
 
-import basketry as bk
 from basketry.cli.frame import Request, command
 from basketry.cli.selection import Selection
 from basketry.options.mining import ItemsetOptions
@@ -16,5 +15,4 @@ def itemsets(request: Request) -> None:
       basketry itemsets orders.csv --top-items 50 --max-size 3
       basketry itemsets orders.csv --min-support 1% --kind closed -o sets.csv
     """
-    selection = Selection(request, "itemsets")
-    selection.emit(bk.itemsets(request.baskets, **request.given(ItemsetOptions)), "count")
+    Selection(request, "itemsets").mine(ItemsetOptions, by="count")

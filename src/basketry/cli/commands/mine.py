@@ -27,11 +27,10 @@ def mine(request: Request) -> None:
       basketry mine orders.csv --top-items 50 --min-kappa 0.1 --sort kappa
       basketry mine orders.csv --top-rules 10 --by lift --min-count 20
     """
-    selection, options = Selection(request, "rules"), request.given(RuleOptions)
-    best = request.options(BestOptions)
+    selection, best = Selection(request, "rules"), request.options(BestOptions)
     if best.top_rules is None:
-        selection.emit(bk.mine(request.baskets, **options), "leverage")
+        selection.mine(RuleOptions, by="leverage")
         return
-    options |= {"k": best.top_rules, "by": best.by or "leverage"}
+    options = request.given(RuleOptions) | {"k": best.top_rules, "by": best.by or "leverage"}
     TopRuleOptions(**options)  # Checked before the file is read.
     selection.emit(bk.top_rules(request.baskets, **options), None)
