@@ -40,7 +40,7 @@ def test_every_form_of_hierarchy_gives_the_same_baskets(tree, tmp_path):
     rolled += [baskets.roll_up(tree, 1), baskets.roll_up(dict(frame[:, :2].rows()))]
     rolled.append(baskets.roll_up({item: path for item, *path in frame.rows()}, 1))
     for each in rolled:
-        assert contents(each) == [["hot", "sweet"], ["hot", "sausage"], ["bag", "sausage"], ["hot"]]
+        assert contents(each) == [{"hot", "sweet"}, {"hot", "sausage"}, {"bag", "sausage"}, {"hot"}]
         assert each.audit.count("no_category") == 1
     assert "with no 'aisle' as they are: 'bag'" in repr(rolled[0])
     assert rolled[0].sources == (tree,)
@@ -50,7 +50,7 @@ def test_every_form_of_hierarchy_gives_the_same_baskets(tree, tmp_path):
 def test_an_item_with_no_category_does_not_join_one_of_its_name():
     rolled = bk.read([["sausage"], ["salami"], ["sausage (item)"]]).roll_up({"salami": "sausage"})
     assert rolled.n_items == 3
-    assert contents(rolled)[1] == ["sausage"]
+    assert contents(rolled)[1] == {"sausage"}
 
 
 def test_columns_of_the_orders_are_levels_and_details_carry_over(sample, orders):
@@ -152,7 +152,7 @@ def test_groceries(groceries, shared):
 def test_a_basket_holds_a_bundle_only_if_it_holds_all_of_it():
     baskets = bk.read([["a", "b", "c"], ["a", "c"], ["b", "x"]])
     rolled = baskets.roll_up([["b", "a"], ["x", "unsold"]])
-    assert contents(rolled) == [["a + b", "c"], ["a", "c"], ["b", "x"]]
+    assert contents(rolled) == [{"a + b", "c"}, {"a", "c"}, {"b", "x"}]
     assert rolled.audit.count("unsold_bundles") == 1
     rules = bk.across_levels(baskets, [["a", "b"]], min_count=1).filter(containing="a + b (bundle)")
     assert sorted(rules.to_polars()["antecedent"].to_list()) == [["a + b (bundle)"], ["c"]]
@@ -167,4 +167,4 @@ def test_saved_bundles_are_a_level(tmp_path, kind):
     accepted = bk.bundles(baskets).head(1)
     accepted.write(path := tmp_path / f"bundles.{kind}")
     assert contents(baskets.roll_up(path)) == contents(baskets.roll_up(accepted))
-    assert contents(baskets.roll_up(path, "bundle"))[0] == [" + ".join(awkward)]
+    assert contents(baskets.roll_up(path, "bundle"))[0] == {" + ".join(awkward)}

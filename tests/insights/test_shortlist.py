@@ -129,7 +129,7 @@ def test_online_retail_has_many_families_and_links_across_them(online_retail):
     assert len(table) == 200
     assert table["family"].value_counts()["count"].max() == 3
     assert table["cross_family"].sum() >= 10
-    assert "exclude=['DOTCOM POSTAGE']" in found.summary["hint"]
+    assert "exclude=['DOTCOM POSTAGE', 'POSTAGE']" in found.summary["hint"]
     best = bk.shortlist(online_retail, item="cakestand").to_polars()["items"][0].to_list()
     assert best == ["REGENCY CAKESTAND 3 TIER", "ROSES REGENCY TEACUP AND SAUCER"]
 

@@ -8,7 +8,7 @@ import polars as pl
 from basketry.insights import findings
 from basketry.insights.common import as_table, local
 from basketry.insights.families import families
-from basketry.insights.links import PAIR, strongest, surviving
+from basketry.insights.links import PAIR, second_look, strongest, surviving
 from basketry.insights.triples import LINKS_SEARCHED, TRIPLE, find_triples, triangles
 from basketry.measures.basket_size import between
 from basketry.measures.size_model import SizeModel
@@ -30,7 +30,7 @@ def findings_among(rules: Rules, n: int = 200) -> Table:
     )
     pairs = sets.filter(pl.col("c").is_null(), pl.col("count") >= least).select(*PAIR, "count")
     expected, log_p = between(model, model.items, pairs["a"], pairs["b"], pairs["count"])
-    pairs = pairs.with_columns(expected=expected, log_p=log_p, excess=pairs["count"] - expected)
+    pairs = second_look(model, pairs.with_columns(expected=expected, log_p=log_p))
     watched = rules.summary.get("watched_items", rules.summary["top_items"])
     links = surviving(pairs, math.comb(watched, 2), alpha)
 

@@ -62,8 +62,10 @@ class SizeModel:
     items: Profiles
 
     @classmethod
-    def fit(cls, baskets: Baskets) -> "SizeModel":
-        basket_sizes = baskets.goods() if isinstance(baskets, WithCategories) else baskets.sizes
+    def fit(cls, baskets: Baskets, basket_sizes: Counts | None = None) -> "SizeModel":
+        """``basket_sizes`` is another measure of each basket than its number of items."""
+        if basket_sizes is None:
+            basket_sizes = baskets.goods() if isinstance(baskets, WithCategories) else baskets.sizes
         item_counts = baskets.item_counts
         tally = np.bincount(basket_sizes, minlength=1)
         sizes = np.flatnonzero(tally)
