@@ -67,7 +67,7 @@ def test_the_default_test_is_not_fooled_by_big_baskets(shop):
 
 
 def test_saved_rules_need_their_own_baskets(shop, reopened):
-    rules = bk.mine(shop, top_items=8, max_size=3)
+    rules = bk.mine(shop, top_items=12, max_size=3)
     saved = reopened(rules)
     assert saved.significant(baskets=shop).to_polars().equals(rules.significant().to_polars())
     assert len(saved.significant(test="fisher")) == len(rules.significant(test="fisher"))

@@ -1,29 +1,13 @@
 """The kernel that finds the antecedents inside a basket, and merges what they offer."""
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 
+from basketry.recommending.offers import Offers
 from basketry.runtime.arrays import NONE, Codes, Counts
 from basketry.runtime.jit import kernel, step
 
 _HELD, _SUGGESTED = 1, 2
-
-
-class Offers(NamedTuple):
-    """A tree of antecedents. An offer is one item of a consequent; the strongest is number 0."""
-
-    #: The node of each item alone, or ``NONE``.
-    root: Codes
-    #: The children of node v are ``child_node[first_child[v]:first_child[v + 1]]``.
-    first_child: Counts
-    child_node: Codes
-    child_item: Codes
-    #: Each node's strongest offer, and each offer's next strongest from the same node, or ``NONE``.
-    first: Codes
-    next: Codes
-    item: Codes
 
 
 @kernel
@@ -84,10 +68,3 @@ def _sink(heap: Codes, at: int, size: int) -> None:
             break
         heap[at], at = heap[below], below
     heap[at] = value
-
-
-@kernel
-def chain(nodes: Codes, first: Codes, following: Codes) -> None:
-    """Link the offers of each node, given the node of each offer. ``first`` starts as ``NONE``."""
-    for offer in range(len(nodes) - 1, -1, -1):
-        following[offer], first[nodes[offer]] = first[nodes[offer]], offer

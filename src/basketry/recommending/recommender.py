@@ -11,12 +11,13 @@ from basketry.baskets import Baskets
 from basketry.baskets.labels import unknown_item
 from basketry.errors import BasketryError, option
 from basketry.options.checks import several, whole_number
-from basketry.recommending.matching import Offers, chain, choose
+from basketry.recommending.matching import choose
+from basketry.recommending.offers import offers_of
 from basketry.results.naming import Finder, codes_in
 from basketry.results.summary import Summary
 from basketry.results.table import Table
 from basketry.runtime import memory
-from basketry.runtime.arrays import NONE, Codes, Counts, Floats, offsets_of
+from basketry.runtime.arrays import NONE, Codes, Counts, Floats
 from basketry.runtime.parallel import blocks, in_parallel
 
 if TYPE_CHECKING:
@@ -49,9 +50,9 @@ class Recommender:
         self.rules = rules.take(rules.counts > 0).sort([by, "count", "consequent"])
         self.by, self.labels = by, rules.sets.labels
         self._scores = self.rules.select(by).to_series().cast(pl.Float64).alias("score")
-        offsets, items = rules.sets.lists(self.rules.consequent)
-        self._rule_of = np.repeat(np.arange(len(self.rules)), np.diff(offsets))
-        self._offers = _offers(self.rules, self.rules.antecedent[self._rule_of], items)
+        self._offers, self._rule_of = offers_of(
+            rules.sets, self.rules.antecedent, self.rules.consequent
+        )
 
     def for_one(self, basket: Any, n: int = 5) -> pl.DataFrame:
         """The best n items for these items, with the rule behind each."""
@@ -133,24 +134,6 @@ class Recommender:
         marks = np.zeros(len(self.labels), np.uint8)
         heap = np.empty(len(self._offers.first) + 1, np.uint32)
         choose(self._offers, offsets, items, marks, heap, out)
-
-
-def _offers(rules: "Rules", antecedents: Codes, items: Codes) -> Offers:
-    tree, codes = rules.sets.tree, rules.sets.codes
-    first, following = np.full(len(tree.up), NONE, np.uint32), np.empty(len(items), np.uint32)
-    chain(antecedents, first, following)
-    root = np.full(len(rules.sets.labels), NONE, np.uint32)
-    root[codes] = np.arange(len(codes))
-    # Only the nodes on the way to an antecedent are worth a visit.
-    wanted, level = np.zeros(len(tree.up), np.bool_), np.flatnonzero(first != NONE)
-    while len(level := level[(tree.up[level] > 0) & ~wanted[level]]):
-        wanted[level] = True
-        level = level - tree.up[level]
-    children = np.flatnonzero(wanted).astype(np.uint32)
-    parents = children - tree.up[children]
-    children = children[np.argsort(parents, kind="stable")]
-    first_child = offsets_of(np.bincount(parents, minlength=len(tree.up)))
-    return Offers(root, first_child, children, codes[tree.item[children]], first, following, items)
 
 
 def _labels_in(basket: Any) -> tuple[Any, ...]:

@@ -107,8 +107,7 @@ class Mined(Result):
     def _for_pandas(self, name: str) -> Any:
         if name not in self.item_columns:
             return super()._for_pandas(name)
-        labels = np.array(self.sets.labels.to_list(), object)
-        return label_objects(*self.sets.lists(self._nodes(name)), labels)
+        return label_objects(*self.sets.lists(self._nodes(name)), self.sets.labels.to_list())
 
 
 def measure_column(name: str, values: Floats) -> pl.Series:

@@ -19,16 +19,20 @@ def python_lists(column: pl.Series) -> NDArray[np.object_]:
 
 
 def label_objects(
-    offsets: Counts, codes: Codes, labels: NDArray[np.object_], kind: Callable[[Any], Any] = list
+    offsets: Counts, codes: Codes, labels: list[Any], kind: Callable[[Any], Any] = list
 ) -> NDArray[np.object_]:
     """Each run of codes as a ``kind`` of labels. All rows share one object for each label."""
-    sizes = np.diff(offsets)
+    sizes, objects = np.diff(offsets), np.fromiter(labels, object, len(labels))
     out = np.empty(len(sizes), object)
     with _no_collection():
         for size in np.flatnonzero(np.bincount(sizes)):
             rows = np.flatnonzero(sizes == size)
-            lists = labels[codes[offsets[rows, None] + np.arange(size)]].tolist()
-            out[rows] = np.fromiter(lists if kind is list else map(kind, lists), object, len(rows))
+            table = objects[codes[offsets[rows, None] + np.arange(size)]]
+            # zip hands out one tuple again and again, so no list is made only to be dropped.
+            made = (
+                table.tolist() if kind is list else map(kind, zip(*table.T.tolist(), strict=True))
+            )
+            out[rows] = np.fromiter(made, object, len(rows))
     return out
 
 
