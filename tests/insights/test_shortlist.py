@@ -114,8 +114,10 @@ def test_variants_do_not_crowd_out_the_rest():
     table = bk.shortlist(baskets, n=4).to_polars()
     assert table["family"].to_list()[:3] == ["Jumbo bag no (20 items)"] * 3
     assert table["items"][3].to_list() == ["item 50", "item 51"]
-    assert table["similar"][0] >= 187
-    assert len(sets_of(bk.shortlist(baskets, n=10**9), 2)) == 191
+    others = sets_of(bk.shortlist(baskets, n=10**9)) - {frozenset(["item 50", "item 51"])}
+    assert table["similar"][0] == len(others) - 3 > 150
+    # The variants also make baskets large, which must not link the best-sellers.
+    assert set().union(*others) == set(names[20:40])
     assert bk.shortlist(baskets, n=4, per_family=4).to_polars()["family"].n_unique() == 1
 
 

@@ -10,7 +10,8 @@ from basketry.hierarchies import roll_up
 from basketry.options.hierarchies import LevelOptions
 from basketry.results.summary import Summary
 from basketry.results.table import Table
-from basketry.runtime.arrays import Counts
+from basketry.runtime.arrays import Counts, offsets_of
+from basketry.sets.labelled import list_series
 
 _CHARGE = r"(?i)\b(postage|shipping|freight|delivery|fee|surcharge)s?$|^(carriage|discount)$"
 
@@ -32,7 +33,8 @@ def at_level(baskets: Any, options: LevelOptions) -> Baskets:
 
 def labelled(baskets: Baskets, codes: pl.Series) -> pl.Series:
     """Lists of codes as lists of labels."""
-    return codes.list.eval(pl.lit(baskets.labels).gather(pl.element()))
+    offsets = offsets_of(codes.list.len().to_numpy())
+    return list_series(codes.name, offsets, baskets.labels.gather(codes.explode().drop_nulls()))
 
 
 def codes_in(known: pl.Series, labels: pl.Series) -> Counts:
