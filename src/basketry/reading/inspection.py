@@ -1,18 +1,20 @@
 """What to know about baskets before mining them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
 from basketry.baskets import Baskets
 from basketry.baskets.audit import counted, listed
-from basketry.errors import option
+from basketry.errors import option, options
+from basketry.runtime.arrays import Counts
 
 _MISSING = ("na", "n/a", "#n/a", "nan", "none", "null", "nil", "unknown", "missing", "-", "?")
 _NOT_A_PRODUCT = (
-    r"(?i)^((dotcom|standard|express|next day|free) )?(postage|shipping|delivery|carriage|freight)"
+    r"^((dotcom|standard|express|next day|free) )?(postage|shipping|delivery|carriage|freight)"
     r"( (&|and) (handling|packing|packaging)| protection| insurance| costs?)?$"
     r"|\b(fees?|charges|surcharge|commission|bad debt|gratuity)$|\b(service|delivery) charge$"
     r"|^(manual|discount|coupon|samples|adjustment|rounding|deposit|tip|tax|vat|sales tax)$"
@@ -20,6 +22,18 @@ _NOT_A_PRODUCT = (
 )
 #: A basket is very large if it has this many times the items of the median basket, and over 50.
 _LARGE = 10
+
+
+class Concern(NamedTuple):
+    """Something that may distort results."""
+
+    text: str
+    #: The reading options that leave it out, if there are any.
+    remedy: dict[str, Any]
+
+    def __str__(self) -> str:
+        advice = f" To leave them out, use {options(**self.remedy)}." if self.remedy else ""
+        return self.text + advice
 
 
 @dataclass(frozen=True, repr=False)
@@ -30,6 +44,8 @@ class Inspection:
     notes: list[str]
     #: What may distort results, each with its remedy.
     warnings: list[str]
+    #: The same, with each remedy as options.
+    concerns: list[Concern]
     #: ``min``, ``median``, ``mean``, ``p90``, ``p99`` and ``max`` items in a basket.
     sizes: dict[str, float]
     #: ``item``, ``count`` and ``support`` of the most frequent items.
@@ -64,7 +80,8 @@ def inspect(baskets: Baskets, top: int | None = 20) -> Inspection:
         "p99": p99,
         "max": high,
     }
-    warnings = [*_size_warnings(lengths, median, p99), *_label_warnings(ranked)]
+    concerns = [*_about_sizes(lengths, median, p99), *_about_labels(ranked)]
+    warnings = [str(concern) for concern in concerns]
     summary = {
         "baskets": len(baskets),
         "items": baskets.n_items,
@@ -73,42 +90,36 @@ def inspect(baskets: Baskets, top: int | None = 20) -> Inspection:
         "audit": baskets.audit.to_dict(),
         "warnings": warnings,
     }
-    return Inspection(summary, baskets.audit.lines(), warnings, sizes, ranked[:top])
+    return Inspection(summary, baskets.audit.lines(), warnings, concerns, sizes, ranked[:top])
 
 
-def _size_warnings(sizes: np.ndarray, median: int, p99: int) -> list[str]:
+def _about_sizes(sizes: Counts, median: int, p99: int) -> Iterator[Concern]:
     if sizes.max() < 2:
-        return [
+        text = (
             "No basket has two items, so there can be no rules. "
             f"Check {option('basket')}, {option('delimiter')} and {option('item_separator')}."
-        ]
+        )
+        yield Concern(text, {})
     limit = max(50, _LARGE * median, p99 if len(sizes) >= 1000 else 0)
-    if not (large := sizes > limit).any():
-        return []
-    pairs = sizes * (sizes - 1.0)
-    return [
-        f"Very large baskets: {int(large.sum()):,} with more than {limit:,} items, up to "
-        f"{sizes.max():,}. They hold {pairs[large].sum() / pairs.sum():.0%} of all pairs of items. "
-        f"To leave them out, use {option('max_basket_size', limit)}."
-    ]
+    if (large := sizes > limit).any():
+        pairs = sizes * (sizes - 1.0)
+        text = (
+            f"Very large baskets: {int(large.sum()):,} with more than {limit:,} items, up to "
+            f"{sizes.max():,}. They hold {pairs[large].sum() / pairs.sum():.0%} of all pairs "
+            "of items."
+        )
+        yield Concern(text, {"max_basket_size": limit})
 
 
-def _label_warnings(ranked: pl.DataFrame) -> list[str]:
+def _about_labels(ranked: pl.DataFrame) -> Iterator[Concern]:
     if ranked["item"].dtype != pl.String:
-        return []
-    name = pl.col("item").str.strip_chars()
+        return
+    name = pl.col("item").str.strip_chars().str.to_lowercase()
     checks = {
         "These may not be products": name.str.contains(_NOT_A_PRODUCT),
-        "These are read as items, but may stand for a missing value": name.str.to_lowercase().is_in(
-            _MISSING
-        ),
+        "These are read as items, but may stand for a missing value": name.is_in(_MISSING),
     }
-    warnings = []
     for finding, test in checks.items():
         if len(found := ranked.filter(test).head(10)):
-            each = ", ".join(
-                f"{listed([item])} in {counted(count, 'basket')}" for item, count, _ in found.rows()
-            )
-            remedy = option("exclude", found["item"].to_list())
-            warnings.append(f"{finding}: {each}. To leave them out, use {remedy}.")
-    return warnings
+            each = (f"{listed([item])} in {counted(n, 'basket')}" for item, n, _ in found.rows())
+            yield Concern(f"{finding}: {', '.join(each)}.", {"exclude": found["item"].to_list()})

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -67,7 +68,7 @@ class Table:
     paths: tuple[Path, ...] = ()
     notes: list[Note] = field(default_factory=list)
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         return self.sample.columns
 

@@ -10,14 +10,17 @@ import polars as pl
 from basketry.baskets.audit import Note, counted
 from basketry.errors import BasketryError, option
 from basketry.options.reading import ReadOptions
+from basketry.reading import limits
 from basketry.reading.cleaning.flags import is_flag
 from basketry.reading.recognition.names import numbered_items, plain, usual
 from basketry.reading.table import unnamed
 
 Row = list[str]
 
-#: Rows without a header are sampled to this width, unless they all have more cells.
+#: Rows without a header are sampled to this width, unless their columns count.
 _SAMPLE_WIDTH = 256
+#: So many cells of a row say enough about whether it is a header.
+_JUDGED_WIDTH = 1000
 _TITLE_ROWS = 30
 _GROUPING = ("basket", "customer", "date", "quantity", "index")
 _TITLE = re.compile(
@@ -60,8 +63,14 @@ def names_roles(row: Row, others: tuple[str, ...] = _GROUPING) -> bool:
     """Whether a row has the usual names of an item column and of a column that groups items."""
     cells = [cell for cell in row if cell]
     items = usual("code", cells) or usual("label", cells)
-    numbered = [name for name in numbered_items(cells) if not name.isdigit()]
-    return bool(numbered or (items and any(usual(role, cells) for role in others)))
+    return bool(items and any(usual(role, cells) for role in others))
+
+
+def _numbers_columns(row: Row, body: list[Row]) -> bool:
+    """Whether Item 1, Item 2 and so on head the columns below, and are not a basket of them."""
+    numbered = {name for name in numbered_items(row) if not name.isdigit()}
+    fitting = body and len(numbered) <= _SAMPLE_WIDTH + 10 * max(map(len, body))
+    return bool(numbered and fitting) and all(numbered.isdisjoint(other) for other in body)
 
 
 def find_heading(rows: list[Row], options: ReadOptions, name: str) -> Heading:
@@ -71,24 +80,27 @@ def find_heading(rows: list[Row], options: ReadOptions, name: str) -> Heading:
         if any(rows):
             raise BasketryError(f"{option('skip_rows', options.skip_rows)} skips all of {name}.")
         raise Empty(name)
-    titles = 0 if options.skip_rows is not None else _count_titles(rows, filled, options)
-    top, body = filled[titles], [rows[at] for at in filled[titles + 1 :]]
-    first, doubtful = rows[top], False
+    lines = [rows[at][:_JUDGED_WIDTH] for at in filled]
+    titles = 0 if options.skip_rows is not None else _count_titles(lines, options)
+    top, first, body, doubtful = filled[titles], lines[titles], lines[titles + 1 :], False
     has_header = options.header
     if has_header is None:
         has_header = bool(_named(options)) or _is_header(first, body, options)
         if not has_header and options.layout != "baskets":
             has_header = doubtful = _stands_alone(first, body)
-    notes = []
+    first, body, notes = rows[top], [rows[at] for at in filled[titles + 1 :]], []
     if titles:
         text = f"Skipped {counted(titles, 'row')} above the table."
         notes.append(
             Note("title_rows", f"{text} To keep all, use {option('skip_rows', 0)}.", titles)
         )
-    if not has_header:
+    if has_header:
+        limits.check_columns(len(first), name)
+    else:
         body = [first, *body]
         lengths = [len(row) for row in body]
-        width = min(max(lengths), max(min(lengths), _SAMPLE_WIDTH))
+        named = options.item or options.layout not in (None, "baskets") or _flags_only(body)
+        width = min(max(lengths), limits.COLUMNS if named else _SAMPLE_WIDTH)
         return Heading(top, _frame(unnamed(width), body), False, False, None, notes)
     if _has_row_names(first, body):
         first = ["", *first]
@@ -141,8 +153,7 @@ def _named(options: ReadOptions) -> set[str]:
     return {name for name in names if not re.fullmatch(r"(column)?\d+", name)}
 
 
-def _count_titles(rows: list[Row], filled: list[int], options: ReadOptions) -> int:
-    lines = [rows[at] for at in filled]
+def _count_titles(lines: list[Row], options: ReadOptions) -> int:
     sizes = [sum(map(bool, row)) for row in lines[: _TITLE_ROWS + 1]]
     wanted = _named(options)
     for at, row in enumerate(lines[:_TITLE_ROWS] if options.header is not False else []):
@@ -150,7 +161,7 @@ def _count_titles(rows: list[Row], filled: list[int], options: ReadOptions) -> i
             return at
         if at and max(sizes[:at]) > max(2, sizes[at] - 1):
             break
-        if names_roles(row):
+        if names_roles(row) or _numbers_columns(row, lines[at + 1 :]):
             return at
     if options.header is not False:
         at = next((at for at, size in enumerate(sizes) if size > min(max(sizes) - 1, 2)), 0)
@@ -179,7 +190,7 @@ def _is_side_table(lines: list[Row], options: ReadOptions) -> bool:
 
 def _is_header(first: Row, body: list[Row], options: ReadOptions) -> bool:
     cells = [cell for cell in first if cell]
-    if names_roles(first) or options.layout == "attributes":
+    if names_roles(first) or _numbers_columns(first, body) or options.layout == "attributes":
         return True
     if all(map(is_flag, cells)) and not numbered_items(cells):
         return False
@@ -196,7 +207,8 @@ def _is_header(first: Row, body: list[Row], options: ReadOptions) -> bool:
     if _flags_only(body) and all(is_flag(cell) or cell.isdigit() for cell in below & set(cells)):
         return True
     # pandas writes the numbers of its columns.
-    if numbered_items(cells) == cells and (not first[0] or not any(map(str.isdigit, below))):
+    counted_off = all(map(str.isdigit, cells)) and numbered_items(cells) == cells
+    if counted_off and (not first[0] or not any(map(str.isdigit, below))):
         return True
     columns = (
         [row[at] for row in body[:50] if at < len(row) and row[at]] for at in range(len(first))

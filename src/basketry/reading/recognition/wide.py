@@ -101,6 +101,8 @@ def are_baskets(table: Table, cells: list[Column], plan: Plan) -> bool:
     if len(cells) < 2 or rows < 2:
         return not table.has_header or len(table.names) == 1
     if len(full) == len(cells):
+        if len(cells) > 4 and all(len(cell.distinct) == 1 for cell in cells):
+            return True  # As order lines, they would all be one line.
         if any(cell.runs > 0.3 or cell.is_numbers for cell in cells):
             return False
         repeats = any(not cell.is_unique for cell in cells)

@@ -5,10 +5,11 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import polars as pl
 
-from basketry.errors import BasketryError
+from basketry.errors import BasketryError, on_command_line
 from basketry.options.reading import ReadOptions
 from basketry.reading import limits
 from basketry.reading.recognition.heading import Empty
@@ -42,6 +43,9 @@ def open_parquet(file: File) -> Table:
     if file.packing():
         data = file.content()
         file = File(file.name, file.suffix, len(data), file.path, data)
+    if "basketry" in pl.read_parquet_metadata(_place(file)):
+        way = f"basketry show {file.name}" if on_command_line.get() else "bk.load"
+        raise BasketryError(f"{file.name} is a saved result, not orders. Open it with: {way}")
     scan = _scan(file)
     schema = scan.collect_schema()
     limits.check_columns(len(schema), file.name)
@@ -50,9 +54,12 @@ def open_parquet(file: File) -> Table:
     return ParquetTable(file=file, sample=scan.head(SAMPLE_ROWS).collect(), name=file.name)
 
 
+def _place(file: File) -> Path | io.BytesIO:
+    return file.unchanged() if file.held is None else io.BytesIO(file.held)
+
+
 def _scan(file: File) -> pl.LazyFrame:
-    source = file.unchanged() if file.held is None else file.held
-    return pl.scan_parquet(source, glob=False, hive_partitioning=False)
+    return pl.scan_parquet(_place(file), glob=False, hive_partitioning=False)
 
 
 def open_arrow(file: File) -> Table:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
@@ -64,21 +65,27 @@ class Records:
             )
         return block.replace("\u00a0".encode(), b" ")
 
-    def head(self, at_least: int) -> list[list[str]]:
+    def head(self, skipped: int) -> list[list[str]]:
+        """The skipped and blank rows at the top, however many, and a sample of those below."""
         rows: list[list[str]] = []
         size = 0
         for block in self:
-            ends = quoting.record_ends(block)[: at_least + SAMPLE_ROWS - len(rows)]
-            cells, dictionary = find_grid(block[: ends[-1] + 1], self.delimiter), Dictionary()
-            numbers, starts = dictionary.number(cells.as_one_column()), cells.rows.tolist()
-            values = dictionary.values().fill_null("").gather(numbers).to_list()
-            rows += [values[starts[at] : starts[at + 1]] for at in range(len(ends))]
-            size += int(ends[-1])
-            if not any(map(any, rows)):  # Only blank rows so far, however many.
-                at_least = len(rows)
-            elif len(rows) >= at_least + 50 or size > 1 << 21:
-                break
+            cuts = quoting.record_ends(block)[SAMPLE_ROWS - 1 :: SAMPLE_ROWS] + 1
+            for start, end in pairwise(dict.fromkeys([0, *cuts.tolist(), len(block)])):
+                more = self._rows(block[start:end])
+                if len(rows) <= skipped and not any(cell.strip() for row in more for cell in row):
+                    skipped = max(skipped, len(rows) + len(more))
+                size += end - start
+                rows += more
+                if len(rows) >= skipped + 50 or (size > 1 << 21 and len(rows) > skipped):
+                    return rows
         return rows
+
+    def _rows(self, block: bytes) -> list[list[str]]:
+        grid, dictionary = find_grid(block, self.delimiter), Dictionary()
+        numbers = dictionary.number(grid.as_one_column())
+        cells = dictionary.values().fill_null("").gather(numbers).to_list()
+        return [cells[start:end] for start, end in pairwise(grid.rows.tolist())]
 
 
 @dataclass(kw_only=True, eq=False)
@@ -157,8 +164,6 @@ def open_delimited(text: Text, options: ReadOptions) -> Table:
     records = Records(text, delimiter, numbers, skip=int(declared is not None))
     rows = records.head(options.skip_rows or 0)
     heading = find_heading(rows, replace(options, header=False) if numbers else options, file.name)
-    if heading.has_header:
-        limits.check_columns(heading.sample.width, file.name)
     table = DelimitedTable(
         records=replace(records, skip=records.skip + heading.skip),
         name=file.name,
@@ -201,7 +206,7 @@ def _is_numbers(start: str, suffix: str) -> bool:
 
 def _is_ascending(rows: list[list[str]]) -> bool:
     """FIMI and SPMF list a basket's items in order, which no wide table of order lines does."""
-    baskets = [[(len(cell), cell) for cell in row if cell] for row in rows]
+    baskets = [[(len(cell), cell) for cell in row[:100] if cell] for row in rows]
     return max(map(len, baskets), default=0) > 4 and all(row == sorted(set(row)) for row in baskets)
 
 
