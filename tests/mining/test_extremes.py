@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 
 import basketry as bk
+from basketry.mining import top
 from basketry.rules.splitter import Splitter
 from basketry.runtime import memory
 from tests import oracle
@@ -72,3 +73,12 @@ def test_the_rules_of_a_huge_closed_set_are_refused():
     with pytest.raises(bk.TooManyResults, match=f"{2**40 - 2:,} rules"):
         sets.rules()
     assert len(sets.rules(max_consequent=1)) == 40
+
+
+@pytest.mark.parametrize("by", ["lift", "leverage"])
+def test_best_rules_are_refused_where_countless_rules_tie(by, monkeypatch):
+    monkeypatch.setattr(top, "MOST_SETS", 1 << 18)
+    baskets = [range(40)] * 2 + [[-1]] * 98
+    with pytest.raises(bk.TooManyResults, match="max_size=3"):
+        bk.top_rules(baskets, 10, by, min_count=2)
+    assert len(bk.top_rules(baskets, 10, by, min_count=2, max_size=3)) == 10

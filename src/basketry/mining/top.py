@@ -12,21 +12,22 @@ from typing import Any
 import numpy as np
 
 from basketry.errors import TooManyResults, option, readable
+from basketry.forecasting.curve import count
+from basketry.forecasting.guard import UNSIZED_SETS
 from basketry.measures import core
 from basketry.mining.calls import as_rules, call
 from basketry.mining.summaries import summarise
-from basketry.options.mining import TopRuleOptions
+from basketry.options.mining import ItemsetOptions, TopRuleOptions
 from basketry.planning.plan import Plan, plan
-from basketry.planning.run import Run
+from basketry.planning.run import Run, most_rows
 from basketry.results.rules import Rules
-from basketry.rules.splitter import rules_in
 from basketry.rules.splitting import RuleRows
 from basketry.runtime.arrays import Floats
 from basketry.runtime.pieces import Overflow
 from basketry.sets import tree as trees
 
-#: The most rules that one round may have to weigh: a minute or so of work.
-MOST_WEIGHED = 1 << 31
+#: The most sets that one round may weigh, which is up to a minute of work.
+MOST_SETS = 1 << 25
 
 
 def top_rules(baskets: Any, k: int, by: str = "leverage", **options: Any) -> Rules:
@@ -46,8 +47,9 @@ def top_rules(baskets: Any, k: int, by: str = "leverage", **options: Any) -> Rul
         except Overflow as overflow:
             raise TooManyResults(
                 f"To be sure of the best {checked.k:,} rules, at least {readable(overflow.rows)} "
-                f"would have to be weighed. Narrow the search with {option('max_size', 3)}, "
-                f"{option('max_consequent', 1)} or a higher {option('min_count')}."
+                f"{'rules' if overflow.of_rules else 'sets'} would have to be weighed. "
+                f"Narrow the search with {option('max_size', 3)}, fewer {option('top_items')} "
+                f"or a higher {option('min_count')}."
             ) from None
         rules = as_rules(run, rows)
         left, right = (rules.sets.label_order(side) for side in rows[:2])
@@ -60,13 +62,14 @@ def _search(whole: Plan, k: int, by: str) -> tuple[Run, RuleRows, Floats]:
     """The best k rules and their values, with all that tie with the last on value and count."""
     least, floor = whole.min_count, None
     counts = whole.watched.counts
-    # No rule is in more baskets than its root. Which sets are maximal depends on the threshold.
+    # No rule is in more baskets than its root.
     threshold = max(least, int(counts[max(1, whole.watched.first_root) :].max(initial=0)))
-    if whole.options.kind == "maximal":
+    # Which sets are maximal depends on the threshold, and the best lifts are among the rarest.
+    if whole.options.kind == "maximal" or by == "lift":
         threshold = least
     fall, sets_before = 0.01, 1
     while True:
-        run = Run(replace(whole, fixed_count=threshold))
+        run = Run(replace(whole, fixed_count=threshold), min(most_rows(), MOST_SETS))
         rows, values, sets = _round(run, k, by, floor)
         if len(values) >= k:
             floor = float(values.min())
@@ -81,13 +84,12 @@ def _search(whole: Plan, k: int, by: str) -> tuple[Run, RuleRows, Floats]:
 def _round(run: Run, k: int, by: str, floor: float | None) -> tuple[RuleRows, Floats, int]:
     splitter, n = run.splitter, len(run.plan.baskets)
     rows, values = RuleRows(*trees.empty()), np.empty(0)
-    sets = weighed = 0
+    sets = 0
     with closing(run.pieces()) as pieces:
         for tree in pieces:
+            if sets <= UNSIZED_SETS < sets + len(tree.item):
+                _ensure_few_sets(run.plan)
             sets += len(tree.item)
-            weighed += rules_in(trees.sizes(tree)[tree.baskets > 0], splitter.filters)
-            if weighed > MOST_WEIGHED and by != "confidence":  # Confidence prunes far harder.
-                raise Overflow(weighed)
             if floor is not None and by != "support":
                 name = f"min_{by}"
                 raised: dict[str, Any] = {name: max(floor, getattr(splitter.filters, name))}
@@ -99,10 +101,16 @@ def _round(run: Run, k: int, by: str, floor: float | None) -> tuple[RuleRows, Fl
             if len(values) >= k:
                 floor = float(np.partition(values, -k)[-k])
                 places = k - np.count_nonzero(values > floor)
-                count = np.partition(rows.baskets[values == floor], -places)[-places]
-                kept = (values > floor) | ((values == floor) & (rows.baskets >= count))
+                fewest = np.partition(rows.baskets[values == floor], -places)[-places]
+                kept = (values > floor) | ((values == floor) & (rows.baskets >= fewest))
                 rows, values = rows.take(kept), values[kept]
     return rows, values, sets
+
+
+def _ensure_few_sets(plan: Plan) -> None:
+    of_sets = replace(plan, options=ItemsetOptions(kind=plan.options.kind))
+    if (sets := count(of_sets, MOST_SETS, stop_above=MOST_SETS)) > MOST_SETS:
+        raise Overflow(sets)
 
 
 def _fewest_baskets(by: str, floor: float, least: int, n: int) -> int:

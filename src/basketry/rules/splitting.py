@@ -97,6 +97,9 @@ def split(
                     promising = work.blind
                 else:
                     alone = counts[antecedent]
+                    # Each rule has a side without this item, and lift and leverage are symmetric.
+                    if depth == 1 and not _strong(both, alone, both, filters):
+                        break
                     # No consequent is rarer than the whole set, which bounds the rules below.
                     promising = _passes(both, alone, both, filters)
                     complete = place <= last_forced and size - depth <= filters.max_antecedent
@@ -123,9 +126,13 @@ def split(
 
 @step
 def _passes(both: int, left: int, right: int, filters: Filters) -> bool:
+    confident = filters.min_confidence <= 0 or confidence(both, left) >= filters.min_confidence
+    return confident and _strong(both, left, right, filters)
+
+
+@step
+def _strong(both: int, left: int, right: int, filters: Filters) -> bool:
     n = filters.n_baskets
-    return (
-        (filters.min_confidence <= 0 or confidence(both, left) >= filters.min_confidence)
-        and (filters.min_lift <= 0 or lift(both, left, right, n) >= filters.min_lift)
-        and (filters.min_leverage <= -1 or leverage(both, left, right, n) >= filters.min_leverage)
-    )
+    if filters.min_lift > 0 and lift(both, left, right, n) < filters.min_lift:
+        return False
+    return filters.min_leverage <= -1 or leverage(both, left, right, n) >= filters.min_leverage
