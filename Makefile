@@ -11,10 +11,14 @@ demo: $(VENV)/.core  ## Set up, generate the sample orders and mine them
 test: lint  ## Set up, then run the linters and every test
 	$(BIN)/pytest
 
+bench: $(VENV)/.bench  ## Time everything, and rewrite docs/performance.md
+	$(BIN)/python -m benchmarks $(TOPICS) --data $(DATA) --publish
+
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -12,6 +12,7 @@ from basketry.options.checks import field_names, from_keywords
 from basketry.options.hierarchies import LevelOptions
 from basketry.options.mining import ItemsetOptions, RuleOptions, RunOptions
 from basketry.options.reading import ReadOptions
+from basketry.options.signatures import takes
 from basketry.planning.plan import Plan, plan
 from basketry.planning.run import Run
 from basketry.planning.source import Source
@@ -26,6 +27,7 @@ from basketry.sets.tree import Tree
 Options = TypeVar("Options", bound=RunOptions)
 
 
+@takes(RuleOptions)
 def mine(baskets: Any, **options: Any) -> Rules:
     """Every rule that meets the options, exactly. A result is never cut short.
 
@@ -39,6 +41,7 @@ def mine(baskets: Any, **options: Any) -> Rules:
         return mine_rules(settled(plan(source, checked)))
 
 
+@takes(ItemsetOptions)
 def itemsets(baskets: Any, **options: Any) -> Itemsets:
     """Every set of items that meets the options, exactly.
 

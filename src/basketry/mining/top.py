@@ -18,6 +18,7 @@ from basketry.measures import core
 from basketry.mining.calls import as_rules, call
 from basketry.mining.summaries import summarise
 from basketry.options.mining import ItemsetOptions, TopRuleOptions
+from basketry.options.signatures import takes
 from basketry.planning.plan import Plan, plan
 from basketry.planning.run import Run, most_rows
 from basketry.results.rules import Rules
@@ -30,6 +31,7 @@ from basketry.sets import tree as trees
 MOST_SETS = 1 << 25
 
 
+@takes(TopRuleOptions)
 def top_rules(baskets: Any, k: int, by: str = "leverage", **options: Any) -> Rules:
     """The exact best k rules by support, leverage, lift or confidence. Takes ``mine``'s options.
 
