@@ -26,7 +26,7 @@ class Job:
         self._cancelled = False
 
     async def lines(self) -> AsyncIterator[str]:
-        """Lines of JSON: the ``stage`` and how much is ``done``, then an ``answer`` or ``error``."""
+        """JSON lines: the ``stage`` and how much is ``done``, then an ``answer`` or ``error``."""
         ending: Future[dict[str, Any]] = Future()
         threading.Thread(target=lambda: ending.set_result(self._run()), daemon=True).start()
         awaited = asyncio.wrap_future(ending)

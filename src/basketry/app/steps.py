@@ -44,8 +44,8 @@ class Asked:
         return text.replace(repr(folder)[1:-1], "").replace(folder, "")
 
     def baskets(self) -> bk.Baskets:
-        known = self.upload.baskets
-        if known is None or known.read_options != from_keywords(ReadOptions, self.reading):
+        known, wanted = self.upload.baskets, from_keywords(ReadOptions, self.reading)
+        if known is None or known.read_options != wanted:
             self.upload.baskets = known = bk.read(self.upload.path, **self.reading)
         return known
 

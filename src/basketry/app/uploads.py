@@ -1,4 +1,4 @@
-"""The app's copies of files, and what is made from them. Requests name these by key, not by path."""
+"""The app's copies of files, and what is made from them. Requests name them by key, never path."""
 
 import re
 import secrets

@@ -33,8 +33,8 @@ def curve(forecast: Forecast) -> alt.LayerChart | alt.Chart:
     )
     if not len(frame):
         return nothing(TITLE, str(forecast))
-    ends = [] if forecast.exact is not None else [forecast.lower, forecast.upper]
-    ends = [float(min(max(end, 1), _HIGHEST)) for end in ends]
+    limits = [] if forecast.exact is not None else [forecast.lower, forecast.upper]
+    ends = [float(min(max(limit, 1), _HIGHEST)) for limit in limits]
     top = max(10, frame["rules"].to_numpy().max(), *ends)
     lines = [*frame["variable"].unique(maintain_order=True), *[RANGE] * bool(ends)]
     colours = {EXACT: BLUE, UPPER: VERMILION, RANGE: GREEN}
@@ -60,7 +60,9 @@ def curve(forecast: Forecast) -> alt.LayerChart | alt.Chart:
         ),
     )
     dash = alt.Scale(domain=lines, range=[dashes[line] for line in lines])
-    tooltip = ["top_items:Q", "item_threshold:Q", alt.Tooltip("rules:Q", format=",")]
+    tooltip = [
+        alt.Tooltip(f"{name}:Q", format=",") for name in ("top_items", "item_threshold", "rules")
+    ]
     drawn = alt.Chart(frame).encode(*shared, tooltip=tooltip)
     layers = [
         drawn.mark_line(strokeWidth=2.5).encode(alt.StrokeDash("variable:N", scale=dash)),

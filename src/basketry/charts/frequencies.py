@@ -6,7 +6,7 @@ import altair as alt
 import numpy as np
 import polars as pl
 
-from basketry.charts.parts import named_axis, nothing, printable, shortened
+from basketry.charts.parts import named_axis, nothing, printable, readable_size, shortened
 from basketry.charts.theme import BLUE, MUTED, PALE, VERMILION, WIDTH, styled
 from basketry.errors import BasketryError
 from basketry.options.checks import one_of, whole_number
@@ -15,6 +15,7 @@ from basketry.reading import read
 from basketry.results.base import Result
 
 TITLE = "The most frequent items"
+MOST_BARS = 500
 #: The bars on each side of the cut.
 _NEAR = 5
 
@@ -27,7 +28,7 @@ def items(
     ``source`` is baskets, anything that ``read`` takes, or a result, which brings its own cut.
     A long ranking shows its head and the items on each side of the cut.
     """
-    bars = whole_number("bars", bars, least=3 * _NEAR)
+    bars = readable_size("bars", bars, 3 * _NEAR, MOST_BARS)
     if isinstance(source, Result):
         if source.baskets is None:
             raise BasketryError("A loaded result has no item counts. Pass its baskets instead.")

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterator
+from typing import Any
 
 import altair as alt
 import numpy as np
@@ -9,12 +10,10 @@ import polars as pl
 
 from basketry.baskets.audit import counted
 from basketry.charts.facts import Facts
-from basketry.charts.parts import lift_colour, nothing, shortened
+from basketry.charts.parts import lift_colour, nothing, readable_size, shortened
 from basketry.charts.placing import CELL, placed
 from basketry.charts.points import RULE_TOOLTIP
 from basketry.charts.theme import INK, MUTED, styled
-from basketry.errors import BasketryError, option
-from basketry.options.checks import whole_number
 from basketry.results.rules import Rules
 
 TITLE = "The strongest rules"
@@ -33,11 +32,7 @@ def network(rules: Rules, links: int = 30) -> alt.LayerChart | alt.Chart:
     its right side.
     """
     facts = Facts(rules)
-    if (links := whole_number("links", links)) > MOST_LINKS:
-        raise BasketryError(
-            f"A network stays readable up to {option('links', MOST_LINKS)}. "
-            "For more rules, use the grouped chart."
-        )
+    links = readable_size("links", links, 1, MOST_LINKS)
     if not len(facts):
         return nothing(TITLE, facts.why_empty)
     chosen = list(_one_for_each_set(facts, links))
@@ -114,7 +109,7 @@ def _layers(
 
     colour = lift_colour(edges["lift"].to_numpy())
     thickness = alt.StrokeWidth("count:Q", scale=alt.Scale(range=[0.5, 4]), legend=None)
-    text = {"baseline": "top", "dy": 9, "size": 11, "lineBreak": "\n", "lineHeight": 12}
+    text: dict[str, Any] = {"baseline": "top", "dy": 9, "size": 11, "lineBreak": "\n"}
     labels = at(items).encode(text="lines:N", tooltip=["item:N"])
     return [
         at(edges).mark_rule().encode(colour, thickness, x2="x2", y2="y2", tooltip=RULE_TOOLTIP),

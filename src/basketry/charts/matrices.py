@@ -10,12 +10,12 @@ from scipy import sparse
 from basketry.baskets.audit import counted
 from basketry.charts.clustering import grouped_rows, similar_together
 from basketry.charts.facts import POOLED, Facts
-from basketry.charts.parts import lift_colour, named_axis, nothing, shortened
+from basketry.charts.parts import lift_colour, named_axis, nothing, readable_size, shortened
 from basketry.charts.theme import GRID, styled
-from basketry.options.checks import whole_number
 from basketry.results.rules import Rules
 from basketry.runtime.arrays import Codes, Counts, Floats
 
+MOST_LINES = 70
 #: The best rules, among which the items to show are looked for.
 _CANDIDATES = 20_000
 
@@ -23,7 +23,7 @@ _CANDIDATES = 20_000
 def matrix(rules: Rules, items: int = 20) -> alt.Chart:
     """The lift from item to item, among the items of the strongest rules by leverage."""
     facts, title = Facts(rules), "Item by item"
-    items = whole_number("items", items, least=2)
+    items = readable_size("items", items, 2, MOST_LINES)
     if not len(facts):
         return nothing(title, facts.why_empty)
     total = len(facts)
@@ -34,13 +34,14 @@ def matrix(rules: Rules, items: int = 20) -> alt.Chart:
     _, codes = rules.sets.lists(np.c_[rules.antecedent[best], rules.consequent[best]].ravel())
     shown = pl.Series(codes).unique(maintain_order=True).head(items).to_numpy().astype(np.int64)
     left, right = (_holding(facts, side, shown) for side in (rules.antecedent, rules.consequent))
-    totals = [
+    count, observed, expected = (
         (left.T @ right.multiply(weights[:, None])).toarray()
         for weights in (np.ones(len(facts)), rules.counts, facts.expected)
-    ]
-    order = similar_together(np.maximum(excess := totals[1] - totals[2], excess.T))
+    )
+    order = similar_together(np.maximum(excess := observed - expected, excess.T))
     names = facts.names(shown[order])
-    frame = _cells(*(total[np.ix_(order, order)] for total in totals), names, names)
+    grid = np.ix_(order, order)
+    frame = _cells(count[grid], observed[grid], expected[grid], names, names)
     drawn = np.count_nonzero(np.diff(left.indptr) * np.diff(right.indptr))
     notes = [
         f"The {len(shown)} items of the strongest {'pairs' if len(pairs) else 'rules'}, "
@@ -52,14 +53,14 @@ def matrix(rules: Rules, items: int = 20) -> alt.Chart:
             POOLED,
         ]
     short = [shortened(name, 30) for name in names]
-    chart = _grid(frame, short, short, step=22).mark_rect(stroke="white", strokeWidth=1)
+    chart: alt.Chart = _grid(frame, short, short, step=22).mark_rect(stroke="white", strokeWidth=1)
     return styled(chart, title, notes)
 
 
 def grouped(rules: Rules, groups: int = 16) -> alt.Chart:
     """All the rules at once: like left sides share a row, and like right sides a column."""
     facts, title = Facts(rules), "Rules in groups"
-    groups = whole_number("groups", groups, least=2)
+    groups = readable_size("groups", groups, 2, MOST_LINES)
     if not len(facts):
         return nothing(title, facts.why_empty)
     (lefts, row), (rights, column) = (_distinct(s) for s in (rules.antecedent, rules.consequent))
@@ -69,7 +70,7 @@ def grouped(rules: Rules, groups: int = 16) -> alt.Chart:
     excess = np.maximum(rules.counts - facts.expected, 1e-9)
     places, names = [], []
     for sides, of_rule, profile in (lefts, row, links), (rights, column, links.T.tocsr()):
-        weight = np.bincount(of_rule, excess)
+        weight: Floats = np.bincount(of_rule, excess).astype(float)
         group = grouped_rows(profile, weight, groups)
         places.append(group[of_rule])
         names.append(_group_names(facts, sides, group, weight))
@@ -85,13 +86,14 @@ def grouped(rules: Rules, groups: int = 16) -> alt.Chart:
         scale=alt.Scale(type="sqrt", range=[16, 620], domainMin=1, domainMax=max(2, count.max())),
         legend=alt.Legend(title="Rules", tickCount=4, tickMinStep=1, format=",d"),
     )
-    chart = _grid(frame, names[0], names[1], step=30, grid=True).mark_circle(opacity=1)
+    cells = _grid(frame, names[0], names[1], step=30, grid=True)
+    chart: alt.Chart = cells.mark_circle(opacity=1).encode(size=size)
     notes = [
         f"{counted(len(facts), 'rule')}, with like sides gathered into groups that are named "
         "after their leading items.",
         POOLED,
     ]
-    return styled(chart.encode(size=size), title, notes)
+    return styled(chart, title, notes)
 
 
 def _distinct(nodes: Codes) -> tuple[Codes, Counts]:

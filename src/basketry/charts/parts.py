@@ -10,10 +10,18 @@ import numpy as np
 import polars as pl
 
 from basketry.charts.theme import MUTED, WIDTH, styled
+from basketry.errors import BasketryError, option
+from basketry.options.checks import whole_number
 from basketry.runtime.arrays import Floats
 
 #: Line breaks, and what an SVG file may not hold.
 _UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ufffe\uffff]+")
+
+
+def readable_size(name: str, value: int, least: int, most: int) -> int:
+    if whole_number(name, value, least) > most:
+        raise BasketryError(f"This chart stays readable up to {option(name, most)}, not {value}.")
+    return int(value)
 
 
 def printable(label: object) -> str:
@@ -44,8 +52,8 @@ def distinct(names: Iterable[str]) -> list[str]:
 
 def named_axis(names: Iterable[str], **looks: Any) -> alt.Axis:
     """An axis that shows these names for the positions 0, 1, 2 and so on."""
-    # Labels go in as an array of strings, never as keys or as code.
-    texts = ", ".join(_quoted(name) for name in distinct(names))
+    # Labels go in as an array of strings. Without the space, Vega fails on one such as "toString".
+    texts = ", ".join(_quoted(f"{name} ") for name in distinct(names))
     return alt.Axis(
         labelExpr=f"[{texts}][datum.value]", labelLimit=0, ticks=False, domain=False, **looks
     )
@@ -82,4 +90,5 @@ def lift_colour(lifts: Floats) -> alt.Color:
 
 def nothing(title: str, why: str) -> alt.Chart:
     blank = alt.Chart(pl.DataFrame({"text": ["Nothing to draw"]}), width=WIDTH, height=80)
-    return styled(blank.mark_text(color=MUTED, size=14).encode(text="text:N"), title, [why])
+    chart: alt.Chart = blank.mark_text(color=MUTED, size=14).encode(text="text:N")
+    return styled(chart, title, [why])

@@ -30,7 +30,7 @@ def placed(n: int, edges: Counts) -> Floats:
         result[each] = corner + points
         floor = max(floor, corner[1] + size[1] + 12)
         corner[0] += size[0]
-    return result + CELL / 2
+    return np.asarray(result + CELL / 2)
 
 
 def _block(hops: Floats) -> Floats:

@@ -26,6 +26,7 @@ def scatter(rules: Rules) -> alt.Chart:
     facts = Facts(rules)
     if not len(facts):
         return nothing(TITLE, facts.why_empty)
+    chart: alt.Chart
     if len(facts) <= MOST_POINTS:
         frame = facts.table(np.arange(len(facts))).sort("lift", maintain_order=True)
         chart = alt.Chart(frame).mark_circle(size=44, opacity=0.8).encode(tooltip=RULE_TOOLTIP)

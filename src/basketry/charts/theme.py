@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from textwrap import wrap
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import altair as alt
 
@@ -62,4 +62,4 @@ def styled(chart: AnyChart, title: str, notes: Sequence[str] = ()) -> AnyChart:
     The look is set on the chart itself, so the user's own Altair theme is left alone.
     """
     heading = alt.Title(title, subtitle=[line for note in notes for line in wrap(note, 100)])
-    return chart.properties(title=heading).configure(**CONFIG)
+    return cast(AnyChart, chart.properties(title=heading).configure(**CONFIG))

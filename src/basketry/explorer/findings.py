@@ -37,8 +37,8 @@ def findings_of(result: Result) -> Findings:
     if not len(result):
         return Findings(_TESTED, [])
     if not isinstance(result.baskets, Baskets):
-        rows = range(min(len(result), _UNTESTED_ROWS))
-        worded = [{"row": row, "sentence": glossary.example(result.take([row]))} for row in rows]
+        best = range(min(len(result), _UNTESTED_ROWS))
+        worded = [{"row": row, "sentence": glossary.example(result.take([row]))} for row in best]
         return Findings(_UNTESTED, [_card(row, False) for row in worded if row["sentence"]])
     from basketry.insights.among import findings_among
 

@@ -17,7 +17,7 @@ _EXPORT = re.compile(r"^export ", re.MULTILINE)
 
 
 def assemble(template: Path, styles: Sequence[Path], allowed: str = "", **values: Any) -> str:
-    """The page, with the ``scripts/main.js`` beside its templates. ``allowed`` widens its policy."""
+    """The page, with the ``scripts/main.js`` of its package. ``allowed`` widens its policy."""
     style = "\n".join(path.read_text("utf-8") for path in styles)
     script = _with_imports(template.parent.parent / "scripts" / "main.js", set())
     policy = (

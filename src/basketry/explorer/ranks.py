@@ -49,10 +49,11 @@ class Ranks:
         return positions(labels, self.labels)
 
     def first_f(self, result: Result) -> Counts:
+        first: Counts
         if isinstance(result, Mined):
             sets = result.sets
-            entries = self.entries[self.places(sets.labels.gather(sets.codes))].astype(np.uint32)
-            per_node = trees.largest_on_path(sets.tree, entries.take(sets.tree.item))
+            per_item = self.entries[self.places(sets.labels.gather(sets.codes))].astype(np.uint32)
+            per_node = trees.largest_on_path(sets.tree, per_item.take(sets.tree.item))
             sides = [result._per_row(per_node, name) for name in result.item_columns]
             first = np.maximum.reduce(sides).astype(np.int64)
         else:

@@ -19,13 +19,17 @@ export function optionsIn(form) {
   return options;
 }
 
+let timer;
+
+/** Drop the call that is waiting for typing to pause. */
+export const stopWaiting = () => clearTimeout(timer);
+
 /** Call `changed` once a choice is made, or typing pauses. `stale` is called at once. */
-export function watchForm(form, stale, changed) {
-  let timer;
+export function watchForm(form, changed, stale) {
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("input", ({ target }) => {
     stale();
-    clearTimeout(timer);
+    stopWaiting();
     timer = setTimeout(changed, target.tagName === "SELECT" ? 0 : 500);
   });
 }

@@ -3,7 +3,7 @@
 import { Dial } from "../../explorer/scripts/dial.js";
 import { byId, fill, html, saveAs } from "../../explorer/scripts/dom.js";
 import { amount } from "../../explorer/scripts/format.js";
-import { optionsIn, watchForm } from "./forms.js";
+import { optionsIn, stopWaiting, watchForm } from "./forms.js";
 import { drawPreview, listItems } from "./preview.js";
 import { ask, cancel, discard, makeSample, sendFile, showError } from "./server.js";
 
@@ -67,6 +67,7 @@ function setForecast(counted) {
 }
 
 async function count() {
+  stopWaiting();
   setForecast(null);
   const options = { reading: optionsIn(reading), mining: optionsIn(mining) };
   const counted = await ask(upload, "forecast", "Reading and counting", options);
@@ -112,14 +113,40 @@ const dial = new Dial("rules", (f) => {
   showItems();
 });
 
-stepButtons.forEach((button, step) => (button.onclick = () => (cancel(), showError(""), goTo(step))));
+/** The user has moved on, so what was asked for before is no longer wanted. */
+function interrupt() {
+  stopWaiting();
+  cancel();
+  showError("");
+}
+
+stepButtons.forEach((button, step) => {
+  button.onclick = () => {
+    interrupt();
+    goTo(step);
+  };
+});
 byId("choose").onclick = () => byId("file").click();
-byId("file").onchange = ({ target }) => (take([...target.files]), (target.value = ""));
+byId("file").onchange = ({ target }) => {
+  take([...target.files]);
+  target.value = ""; // Choosing the same file again is then a change too.
+};
 byId("sample").onclick = () => begin(makeSample());
-byId("confirm").onclick = async () => (await count()) && goTo(ITEMS);
+byId("confirm").onclick = async () => {
+  if (await count()) goTo(ITEMS);
+};
 byId("mine").onclick = () => (forecast ? mine() : count());
-watchForm(reading, () => (cancel(), allowUpTo(COLUMNS), (byId("confirm").disabled = true)), recognise);
-watchForm(mining, () => (cancel(), allowUpTo(ITEMS), setForecast(null)), count);
+watchForm(reading, recognise, () => {
+  interrupt();
+  allowUpTo(COLUMNS);
+  byId("confirm").disabled = false;
+  byId("problem").hidden = true;
+});
+watchForm(mining, count, () => {
+  interrupt();
+  allowUpTo(ITEMS);
+  setForecast(null);
+});
 
 for (const type of ["dragover", "dragleave", "drop"]) {
   addEventListener(type, (event) => {

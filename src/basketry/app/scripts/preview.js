@@ -12,7 +12,8 @@ function offerColumns(selects, { columns, recognised }) {
   for (const select of selects) {
     const chosen = select.value;
     const option = (name) => html("option", { value: JSON.stringify(name) }, name || "(no name)");
-    select.querySelector("optgroup")?.replaceChildren(...columns.map(option));
+    // A setting that makes the file unreadable must not cost the choices made so far.
+    if (columns.length) select.querySelector("optgroup")?.replaceChildren(...columns.map(option));
     select.value = chosen;
     if (select.selectedIndex < 0) select.value = "";
     // A second field of the same name adds to a choice in the first.

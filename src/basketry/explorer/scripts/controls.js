@@ -34,7 +34,10 @@ function clearFilters() {
 
 function chip(text, undo) {
   const label = `Remove the filter: ${text}`;
-  const remove = () => (change(undo), byId("selected").focus());
+  const remove = () => {
+    change(undo);
+    byId("selected").focus();
+  };
   return html("button", { class: "chip", "aria-label": label, onclick: remove }, html("bdi", {}, text));
 }
 

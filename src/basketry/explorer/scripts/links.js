@@ -39,7 +39,11 @@ function bestLinks(rows, mostItems, mostLinks) {
     return links.push({ a, b, row }) === mostLinks;
   });
   const items = new Set();
-  const visit = (item) => items.has(item) || (items.add(item), neighbours.get(item).forEach(visit));
+  const visit = (item) => {
+    if (items.has(item)) return;
+    items.add(item);
+    neighbours.get(item).forEach(visit);
+  };
   for (const item of neighbours.keys()) visit(item);
   return { items: [...items], links };
 }
