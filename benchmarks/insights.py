@@ -20,7 +20,7 @@ MOST_MEGABYTES = 3000
 ALONE = """
 import pathlib, sys, time, basketry as bk
 start = time.perf_counter()
-bk.shortlist(sys.argv[1], basket="basket", item="item")
+bk.shortlist(bk.read(sys.argv[1], basket="basket", item="item"))
 status = pathlib.Path("/proc/self/status").read_text()
 print(time.perf_counter() - start, status.split("VmHWM:")[1].split()[0])
 """
@@ -43,7 +43,7 @@ def measure(data: Path) -> list[dict]:
 def _against_pairs(lines):
     every_pair = workloads.Workload("Online Retail", "rules", max_size=2)
     ours, theirs = best(
-        lambda: bk.shortlist(lines, basket="basket", item="item").to_polars(),
+        lambda: bk.shortlist(bk.read(lines, basket="basket", item="item")).to_polars(),
         lambda: peers.fastapriori(lines, every_pair),
     )
     return beside("shortlist, Online Retail", ours, "fastapriori, listing all pairs", theirs, 1)

@@ -169,6 +169,13 @@ def test_degenerate_baskets_give_empty_tables(source):
     assert len(bk.compare(baskets, baskets)) == 0
 
 
+def test_a_column_given_as_the_item_gets_the_way_to_name_it(orders):
+    unclear = orders.select(x="order_id", y="product", z="category")
+    for source, options in (orders, {"item": "product"}), (unclear, {"basket": "x", "item": "y"}):
+        with pytest.raises(bk.BasketryError, match=r"call bk\.read first"):
+            bk.shortlist(source, **options)
+
+
 def test_integer_labels_stay_integers():
     found = bk.shortlist([[7, 30]] * 20 + [[4]] * 80, item="7")
     assert found.to_polars()["items"].to_list() == [[7, 30]]

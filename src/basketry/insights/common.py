@@ -34,7 +34,8 @@ def at_level(baskets: Any, options: LevelOptions) -> Baskets:
 def labelled(baskets: Baskets, codes: pl.Series) -> pl.Series:
     """Lists of codes as lists of labels."""
     offsets = offsets_of(codes.list.len().to_numpy())
-    return list_series(codes.name, offsets, baskets.labels.gather(codes.explode().drop_nulls()))
+    labels = baskets.labels.gather(codes.explode().drop_nulls())
+    return list_series(codes.name, offsets, labels).alias(codes.name)
 
 
 def codes_in(known: pl.Series, labels: pl.Series) -> Counts:

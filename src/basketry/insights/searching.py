@@ -9,6 +9,7 @@ import polars as pl
 
 from basketry.baskets import Baskets
 from basketry.baskets.labels import folded, tidy, unknown_item
+from basketry.errors import BasketryError, on_command_line, option
 from basketry.runtime.arrays import Codes
 
 
@@ -16,6 +17,11 @@ def matching(baskets: Baskets, names: Sequence[Any]) -> Codes:
     """The items that these names mean, most frequent first."""
     codes = np.unique(np.concatenate([_meant(baskets, name) for name in names]))
     return codes[np.argsort(-baskets.item_counts[codes], kind="stable")]
+
+
+def column_advice() -> str:
+    way = "use --item-column" if on_command_line.get() else "call bk.read first"
+    return f"Here {option('item')} names a product. To name the column of items, {way}."
 
 
 def _meant(baskets: Baskets, name: Any) -> Codes:
@@ -31,6 +37,8 @@ def _meant(baskets: Baskets, name: Any) -> Codes:
             found = [labels.str.contains(start + each + end).fill_null(False) for each in patterns]
             if words and len(codes := np.flatnonzero(np.all(found, axis=0))):
                 return codes.astype(np.uint32)
+    if name in baskets.audit.columns.values():
+        raise BasketryError(f"{name!r} is a column, and no item has that name. {column_advice()}")
     raise unknown_item(name, baskets.labels)
 
 

@@ -1,13 +1,14 @@
 """``shortlist``: the findings worth acting on."""
 
 import math
+from contextlib import ExitStack
 from typing import Any
 
 import numpy as np
 import polars as pl
 
 from basketry.baskets import Baskets
-from basketry.errors import option
+from basketry.errors import BasketryError, option
 from basketry.hierarchies import roll_up
 from basketry.hierarchies.levels import noted
 from basketry.hierarchies.rolling import labels_at, one_level
@@ -15,7 +16,7 @@ from basketry.insights import findings
 from basketry.insights.common import as_table, at_level, charges, in_words, local
 from basketry.insights.families import families
 from basketry.insights.links import PAIR, screening_level, strongest, surviving, tested_pairs
-from basketry.insights.searching import matching
+from basketry.insights.searching import column_advice, matching
 from basketry.insights.triples import LINKS_SEARCHED, TRIPLE, find_triples, triangles
 from basketry.measures.size_model import SizeModel
 from basketry.mining.calls import call
@@ -37,7 +38,14 @@ def shortlist(baskets: Any, n: int = 200, item: Any = None, **options: Any) -> T
     >>> shortlist([["tea", "jam"]] * 20 + [["oats", "milk"]] * 80).to_polars()["sentence"][0]
     '100% of baskets with jam also hold tea: 20 baskets, where chance gives 4.'
     """
-    with call(baskets, ShortlistOptions, {"n": n, "item": item, **options}) as (source, checked):
+    with ExitStack() as stack:
+        asked = call(baskets, ShortlistOptions, {"n": n, "item": item, **options})
+        try:
+            source, checked = stack.enter_context(asked)
+        except BasketryError as error:  # Reading may advise an option that means something else.
+            if "item=" not in str(error):
+                raise
+            raise BasketryError(f"{error} {column_advice()}") from None
         baskets, categories = _with_categories(local(source), checked)
         focus = None if checked.item is None else matching(baskets, several(checked.item))
         model = SizeModel.fit(baskets)
