@@ -1,5 +1,7 @@
 """The paper's two figures, and a third on the quality of the rules."""
 
+from typing import Any
+
 import altair as alt
 import polars as pl
 
@@ -9,22 +11,20 @@ from basketry.study.result import BOUNDS, BY_SUPPORT, BY_TOP_ITEMS, QUALITY, Stu
 
 _WAYS = {BY_SUPPORT: "Support threshold ÷ β", BY_TOP_ITEMS: "Top items × β"}  # noqa: RUF001
 _LINES = {
+    "rules": ("Rules", theme.BLUE, [1, 0]),
     "upper_bound": ("Bound (21)", theme.VERMILION, [8, 4]),
     "bound_given_first": ("Bound (22), given β = 1", theme.ORANGE, [2, 3]),
     "bound_given_previous": ("Bound (23), given the step before", theme.GREEN, [5, 3]),
-    "rules": ("Rules", theme.BLUE, [1, 0]),
 }
 _GROWTH = "Rules ÷ rules at β = 1"
-_LEGEND = alt.Legend(title=None, orient="bottom", columns=3, symbolType="stroke", symbolSize=400)
+_LEGEND = alt.Legend(title=None, orient="bottom", columns=5, symbolType="stroke", symbolSize=400)
 
 
 def figures(study: Study) -> dict[str, alt.TopLevelMixin]:
-    summary = study.summary
     note = (
-        f"From the top {summary['alpha']:,} items. Rules have at most {summary['max_size']} items, "
-        f"a count of at least {summary['min_count']:,} and a lift of at least "
-        f"{summary['min_lift']:g}."
-    )
+        "β = 1 is the top {alpha:,} items. Rules: size up to {max_size}, "
+        "count from {min_count:,}, lift from {min_lift:g}."
+    ).format_map(study.summary)
     frame = study.frame.with_columns(pl.col("thresholding").replace(_WAYS))
     charts = {
         "growth": (_growth(frame), "How the rules grow as each threshold is loosened"),
@@ -34,7 +34,7 @@ def figures(study: Study) -> dict[str, alt.TopLevelMixin]:
     return {name: theme.styled(chart, title, [note]) for name, (chart, title) in charts.items()}
 
 
-def _growth(frame: pl.DataFrame) -> alt.FacetChart:
+def _growth(frame: pl.DataFrame) -> Any:
     """One logarithmic scale for both panels, as their difference is the point."""
     top = max(10, frame["growth"].fill_null(1).to_numpy().max())
     growth = alt.Y(
@@ -48,7 +48,7 @@ def _growth(frame: pl.DataFrame) -> alt.FacetChart:
     return lines.facet(column=alt.Column("thresholding:N", title=None))
 
 
-def _bounds(frame: pl.DataFrame) -> alt.FacetChart:
+def _bounds(frame: pl.DataFrame) -> Any:
     names, colours, dashes = map(list, zip(*_LINES.values(), strict=True))
     first = pl.col("rules").first().over("data")
     steps = frame.filter(thresholding=BY_TOP_ITEMS).filter(first > 0)
@@ -56,35 +56,33 @@ def _bounds(frame: pl.DataFrame) -> alt.FacetChart:
         dict(zip(_LINES, names, strict=True))
     )
     long = ratios.unpivot(names, index=["data", "beta"])
-    lines = _lines(long, 230, 210, points=False).encode(
+    lines = _lines(long, max(230, 540 // len(_order(frame))), 260, points=False).encode(
         alt.Y("value:Q", title=_GROWTH),
         alt.Color("variable:N", scale=alt.Scale(domain=names, range=colours), legend=_LEGEND),
         alt.StrokeDash("variable:N", scale=alt.Scale(domain=names, range=dashes), legend=_LEGEND),
     )
-    return lines.facet(alt.Facet("data:N", title=None, sort=_order(frame)), columns=3)
+    panels = lines.facet(alt.Facet("data:N", title=None, sort=_order(frame)), columns=3)
+    return panels.resolve_scale(x="independent")
 
 
-def _quality(frame: pl.DataFrame) -> alt.VConcatChart:
-    """A row for each measure. Each panel has its own scale, as data sets differ far more than ways."""
+def _quality(frame: pl.DataFrame) -> Any:
+    """Each panel has its own scale, as data sets differ far more than ways of thresholding."""
+    titles = {measure: measure.replace("_", " ").capitalize() for measure in QUALITY}
+    long = frame.rename(titles).unpivot(
+        list(titles.values()), index=["data", "thresholding", "beta"]
+    )
     colours = alt.Scale(domain=list(_WAYS.values()), range=[theme.VERMILION, theme.BLUE])
-    rows = []
-    for measure in QUALITY:
-        header = alt.Header(labels=measure == QUALITY[0], title=None)
-        lines = _lines(frame, 130 if frame["data"].n_unique() > 2 else 300, 110).encode(
-            alt.Y(f"{measure}:Q", title=None, axis=alt.Axis(tickCount=4, minExtent=40)),
-            alt.Color("thresholding:N", scale=colours, legend=_LEGEND),
-        )
-        title = measure.replace("_", " ").capitalize()
-        row = lines.facet(
-            row=alt.Row("measure:N", title=None),
-            column=alt.Column("data:N", sort=_order(frame), header=header),
-            data=frame.with_columns(measure=pl.lit(title)),
-        )
-        rows.append(row.resolve_scale(y="independent"))
-    return alt.VConcatChart(vconcat=rows, spacing=8)
+    lines = _lines(long, max(140, 420 // len(_order(frame))), 125).encode(
+        alt.Y("value:Q", title=None, axis=alt.Axis(tickCount=4)),
+        alt.Color("thresholding:N", scale=colours, legend=_LEGEND),
+    )
+    return lines.facet(
+        row=alt.Row("variable:N", title=None, sort=list(titles.values())),
+        column=alt.Column("data:N", title=None, sort=_order(frame)),
+    ).resolve_scale(y="independent")
 
 
-def _lines(frame: pl.DataFrame, width: int, height: int, *, points: bool = True) -> alt.Chart:
+def _lines(frame: pl.DataFrame, width: int, height: int, *, points: bool = True) -> Any:
     axis = alt.Axis(tickMinStep=1, format="d", grid=False)
     beta = alt.X("beta:Q", title="β", scale=alt.Scale(zero=False, nice=False), axis=axis)
     chart = alt.Chart(frame, width=width, height=height)

@@ -43,10 +43,6 @@ class Curve:
         self.settled = 0
         self._gains = np.zeros(plan.top_items + 1, object)
 
-    @classmethod
-    def of(cls, plan: Plan) -> "Curve":
-        return cls(plan)
-
     def totals(self) -> list[int]:
         """The results at each f, from 0. Without ``is_nested``, only the last means anything."""
         return list(np.cumsum(self._gains).tolist())
@@ -77,10 +73,6 @@ def count(plan: Plan, limit: int | None = None, stop_above: int | None = None) -
     curve = Curve(plan)
     curve.fill(limit, until=lambda: stop_above is not None and curve.found > stop_above)
     return curve.found
-
-
-def trace(plan: Plan, curve: Curve, stop_above: int, limit: int) -> None:
-    curve.found = count(plan, limit, stop_above)
 
 
 def _gains(run: Run) -> Generator[_Gains]:

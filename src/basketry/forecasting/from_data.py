@@ -1,6 +1,7 @@
 """Bounds from the counts of items and the sizes of baskets. They need no mining."""
 
 from collections.abc import Callable
+from functools import reduce
 from math import comb
 
 import numpy as np
@@ -97,4 +98,4 @@ def _histogram(
         entries = values.take(baskets.items[offsets[0] : offsets[-1]])
         return np.bincount(combine.reduceat(entries, starts, dtype=np.uint32), minlength=length)
 
-    return np.add.reduce(over_blocks(of_block, len(baskets), "Measuring the baskets"))
+    return reduce(np.add, over_blocks(of_block, len(baskets), "Measuring the baskets"))

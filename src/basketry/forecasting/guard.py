@@ -58,7 +58,7 @@ def guarded_tree(run: Run) -> Tree:
 
 def _fits_by_bound(plan: Plan, room: int) -> bool:
     items, size = len(plan.watched.codes), plan.largest_size
-    return size < room.bit_length() and bounds.rules(items, size, **plan.sides) <= room
+    return size < room.bit_length() and bounds.rules(items, size, min_size=2, **plan.sides) <= room
 
 
 def _until_past(room: int, totals: Generator[int]) -> int:

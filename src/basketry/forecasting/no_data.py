@@ -2,7 +2,7 @@
 
 import bisect
 from collections.abc import Mapping
-from functools import cache, partial
+from functools import cache
 
 import polars as pl
 
@@ -26,7 +26,10 @@ def from_counts(options: ForecastOptions, known: Mapping[int, int]) -> tuple[str
     min_size, max_size = max(2, options.min_size or 2), options.max_size
     if max_size is None and options.kind == "all":
         max_size = max(min_size, sum(limit or 1 for limit in sides.values()))
-    most = cache(partial(bounds.rules, y=max_size, min_size=min_size, **sides))
+
+    @cache
+    def most(f: int) -> int:
+        return bounds.rules(f, max_size, min_size=min_size, **sides)
 
     def limits(f: int) -> tuple[int, int]:
         return bounds.between(f, known, most, fixed=options.min_count != "item")

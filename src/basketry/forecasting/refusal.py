@@ -112,8 +112,8 @@ def _counted(plan: Plan, change: dict[str, Any], budget: int) -> int:
 
 def _changed(plan: Plan, change: dict[str, Any]) -> Plan:
     """The plan that someone who follows the advice gets."""
-    dropped = dict.fromkeys(_replaced(plan, change))
-    return planning.plan(plan.baskets, replace(plan.options, **dropped, **change))
+    whole: dict[str, Any] = dict.fromkeys(_replaced(plan, change)) | change
+    return planning.plan(plan.baskets, replace(plan.options, **whole))
 
 
 def _replaced(plan: Plan, change: dict[str, Any]) -> list[str]:

@@ -84,7 +84,7 @@ class Forecast:
 
     @cached_property
     def summary(self) -> Summary:
-        """The settings as ``mine`` reports them, and the count and the bounds as JSON holds them."""
+        """The settings as ``mine`` reports them, with the count and the bounds as JSON values."""
         summary = Summary(
             self._settings,
             exact=_fitting(self.exact),

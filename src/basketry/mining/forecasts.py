@@ -29,7 +29,9 @@ def forecast(baskets: Any, **options: Any) -> Forecast:
             # Mining by threshold alone leaves ties open, but the curve cuts between them.
             asked = replace(asked, ranking=ranked(source, checked.ties, asked.min_count))
         earlier = history.comparable(asked, checked.previous or ())
-        known = tally.counted(asked, checked.time_limit) if checked.exact else tally.uncounted(asked)
+        known = (
+            tally.counted(asked, checked.time_limit) if checked.exact else tally.uncounted(asked)
+        )
         if known.chosen and asked.top_items and not known.plan.top_items:
             settled(asked)  # No f meets the budget, which mining refuses with the reason.
         summary = Summary(settings(known.plan), upper_bound=float_bound(known.plan))

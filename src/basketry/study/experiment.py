@@ -38,7 +38,8 @@ def run(data: Any, **options: Any) -> Study:
 
     Takes the options of ``read``, and the fields of ``basketry.options.study.StudyOptions``.
 
-    >>> run([["tea", "jam"], ["tea", "jam", "oat"]], alpha=2, gamma=2).to_polars()["rules"].to_list()
+    >>> steps = run([["tea", "jam"], ["tea", "jam", "oat"]], alpha=2, gamma=2)
+    >>> steps.to_polars()["rules"].to_list()
     [2, 6, 2, 6]
     """
     if not isinstance(data, Mapping):

@@ -23,13 +23,24 @@ FILES = {
     "Retail": "retail.dat",
     "Online Retail": "online_retail.csv.gz",
 }
-#: The paper's Table 1 for beta from 1 to 5: group 1, then group 2. The last is of its private data.
+#: The paper's Table 1 for beta from 1 to 5: group 1, then group 2.
 PRINTED = {
     "Groceries": (1, 9.38, 19.27, 33.44, 39.64, 1, 3.83, 9.38, 17.37, 26.75),
     "Foodmart": (1, 2189.70, 2194.65, 2194.65, 2194.65, 1, 3.87, 8.98, 16.52, 26.17),
     "Retail": (1, 4.93, 26.38, 75.87, 155.25, 1, 3.63, 8.35, 13.69, 21.39),
     "Online Retail": (1, 148.00, 812.53, 2218.58, 3994.31, 1, 3.91, 9.16, 16.80, 26.43),
-    STAND_IN: (1, 25.51, 186.42, 601.87, 1344.78, 1, 4.41, 10.46, 19.89, 31.77),
+    "Supermarket chain (private)": (
+        1,
+        25.51,
+        186.42,
+        601.87,
+        1344.78,
+        1,
+        4.41,
+        10.46,
+        19.89,
+        31.77,
+    ),
 }
 
 
@@ -40,9 +51,8 @@ def run_paper(folder: str | os.PathLike[str], **options: Any) -> Study:
     settings = {"alpha": paper.alpha, "gamma": paper.gamma, **paper.of_mining()}
     if any(study.summary[name] != value for name, value in settings.items()):
         return study
-    printed = pl.Series(
-        "printed", [x for row in PRINTED.values() for x in row], pl.Float64, strict=False
-    )
+    figures = [figure for name in FILES for figure in PRINTED[name]]
+    printed = pl.Series("printed", figures + [None] * 2 * paper.gamma, pl.Float64, strict=False)
     place = study.columns.index("growth") + 1
     return replace(study, frame=study.frame.clone().insert_column(place, printed))
 

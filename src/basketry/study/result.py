@@ -44,7 +44,7 @@ class Study(Table):
         return dict(import_module("basketry.charts.study").figures(self))
 
     def save_figures(self, folder: str | os.PathLike[str], format: str = "png") -> list[Path]:
-        """Write each chart as ``study-NAME.png`` or ``.svg``, in a folder that is made if needed."""
+        """Write each chart as ``study-NAME.png`` or ``.svg``, making the folder if needed."""
         charts, files = import_module("basketry.charts"), import_module("basketry.output.files")
         with files.explained(repr(os.fspath(folder))):
             (target := Path(folder).expanduser()).mkdir(parents=True, exist_ok=True)

@@ -86,7 +86,9 @@ def _contents(
     n, names = len(stores), products["product"].to_list()
     popularity = (products["popularity"] / products["popularity"].sum()).to_numpy()
     appetite = rng.lognormal(1.6, 0.75, n)
-    held = rng.random((n, len(names))) < -np.expm1(-np.outer(appetite, popularity))
+    held: NDArray[np.bool_] = rng.random((n, len(names))) < -np.expm1(
+        -np.outer(appetite, popularity)
+    )
     for bundle in BUNDLES:
         share = bundle.share * np.where(stores == bundle.store, _STORE_BOOST, 1)
         comes = rng.random(n) < share

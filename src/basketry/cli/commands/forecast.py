@@ -1,19 +1,19 @@
 """``basketry forecast``."""
 
-from dataclasses import replace
-from typing import TYPE_CHECKING
-
 import basketry as bk
 from basketry.cli.frame import ORDERS, Request, command
 from basketry.errors import BasketryError, flag
 from basketry.forecasting.wording import conditions
 from basketry.options.forecasting import ForecastOptions, KnownOptions
-
-if TYPE_CHECKING:
-    from basketry.results.table import Table
+from basketry.options.spark import SparkOptions
 
 
-@command(ForecastOptions, KnownOptions, source=f"{ORDERS} Leave it out for bounds with no data.")
+@command(
+    ForecastOptions,
+    KnownOptions,
+    SparkOptions,
+    source=f"{ORDERS} Leave it out for bounds with no data.",
+)
 def forecast(request: Request) -> None:
     """Count the rules that each number of top items gives, before mining them.
 
@@ -27,7 +27,7 @@ def forecast(request: Request) -> None:
         from basketry.forecasting.no_data import from_counts
 
         sentence, table = from_counts(options, known)
-        _emit(request, table, [sentence, conditions(table.summary["max_size"], None)])
+        request.emit(table, above=[sentence, conditions(table.summary["max_size"], None)])
         return
     if known:
         raise BasketryError(
@@ -51,12 +51,4 @@ def forecast(request: Request) -> None:
     ):
         more = flag("top_items", summary["items"]), flag("min_count", summary["min_count"])
         lines.append(f"For all {summary['items']:,} items, add: {' '.join(more)}")
-    _emit(request, table, lines)
-
-
-def _emit(request: Request, table: "Table", lines: list[str]) -> None:
-    if request.destination.is_table:  # Bounds are held as floats, but read best as whole numbers.
-        bounds = [each for each in table.frame if each.name.endswith("_bound")]
-        whole = [each.cast(int) for each in bounds if (each < 2**53).all()]
-        table = replace(table, frame=table.frame.with_columns(whole))
     request.emit(table, above=lines)
