@@ -5,6 +5,8 @@ import shutil
 
 import pytest
 
+pytest.register_assert_rewrite("tests.spark.lines")
+
 #: These tests move a few rows at a time, so an optimising compiler would only cost time.
 _LIGHT = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 SETTINGS = {

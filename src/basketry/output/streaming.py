@@ -17,6 +17,7 @@ from basketry.mining import in_frames
 from basketry.mining.calls import call, settled
 from basketry.mining.summaries import summarise
 from basketry.options.mining import ItemsetOptions, RuleOptions
+from basketry.options.signatures import takes
 from basketry.output import files, parquet
 from basketry.output.files import AnyPath
 from basketry.output.writing import checked_target
@@ -32,6 +33,7 @@ SAMPLE_ROWS = 1 << 18
 SPARE_BYTES = 1 << 28
 
 
+@takes(RuleOptions)
 def write_rules(baskets: Any, path: AnyPath, **options: Any) -> Summary:
     """Write the rules of ``mine`` to a .parquet file as they are found, and return their summary.
 
@@ -40,6 +42,7 @@ def write_rules(baskets: Any, path: AnyPath, **options: Any) -> Summary:
     return _write(baskets, path, RuleOptions, options)
 
 
+@takes(ItemsetOptions)
 def write_itemsets(baskets: Any, path: AnyPath, **options: Any) -> Summary:
     """The same as ``write_rules``, for the sets of ``itemsets``."""
     return _write(baskets, path, ItemsetOptions, options)

@@ -39,7 +39,8 @@ def assemble(blocks: DataFrame, table: Table, plan: Plan, options: ReadOptions) 
         if most and (large := int(by_size[most + 1 :].sum())) == totals.n_baskets:
             raise wording.none_small_enough(most, int(np.flatnonzero(by_size)[0]))
     repeats = int(totals.values["lines"].to_numpy()[numbers != NONE].sum()) - held
-    notes = [*plan.notes(), *table.notes, *totals.notes, *notes, *wording.on_sets(repeats, empty)]
+    notes = [*plan.notes(), *table.notes, *table.late_notes(), *totals.notes, *notes]
+    notes = [*dict.fromkeys(notes), *wording.on_sets(repeats, empty)]
     if most and large:
         notes.append(wording.large_baskets(large, most))
 

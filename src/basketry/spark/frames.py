@@ -16,6 +16,7 @@ from basketry.miners.index import Index
 from basketry.mining import in_frames
 from basketry.mining.calls import call, settled
 from basketry.options.mining import ItemsetOptions, RuleOptions
+from basketry.options.signatures import takes
 from basketry.planning.plan import plan
 from basketry.planning.run import Run, most_rows
 from basketry.runtime.arrays import Codes
@@ -27,6 +28,7 @@ from basketry.spark.routing import Router
 from basketry.spark.searcher import SparkSearcher
 
 
+@takes(RuleOptions)
 def rules_frame(baskets: Any, **options: Any) -> DataFrame:
     """The rules of ``mine``, in no order, as a Spark frame that each action computes anew.
 
@@ -35,6 +37,7 @@ def rules_frame(baskets: Any, **options: Any) -> DataFrame:
     return _frame(baskets, RuleOptions, options)
 
 
+@takes(ItemsetOptions)
 def itemsets_frame(baskets: Any, **options: Any) -> DataFrame:
     """The same as ``rules_frame``, for the sets of ``itemsets``."""
     return _frame(baskets, ItemsetOptions, options)

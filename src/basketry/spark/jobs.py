@@ -90,9 +90,13 @@ def summed(frame: DataFrame, task: Callable[[Batches], Iterator[Counts]], stage:
 def waited(spark: SparkSession, action: Callable[[], T], stage: str) -> T:
     """Run ``action`` on another thread, and cancel its jobs if this one is interrupted."""
     tag = f"basketry-{uuid.uuid4()}"
+    if type(spark).__module__.startswith("pyspark.sql.connect"):
+        mark, cancel = spark.addTag, spark.interruptTag
+    else:  # Here the session's own tags do not reach the job behind ``toArrow``.
+        mark, cancel = spark.sparkContext.addJobTag, spark.sparkContext.cancelJobsWithTag
 
     def tagged() -> T:
-        spark.addTag(tag)
+        mark(tag)
         return action()
 
     with explained(), ThreadPoolExecutor(1, "basketry-spark") as pool:
@@ -102,7 +106,7 @@ def waited(spark: SparkSession, action: Callable[[], T], stage: str) -> T:
                 progress.report(stage)
         finally:
             while not job.done():  # An action may start another job after one was cancelled.
-                spark.interruptTag(tag)
+                cancel(tag)
                 wait([job], POLL_SECONDS)
         result: T = job.result()
         return result

@@ -18,11 +18,11 @@ from basketry.spark.catalogue import Catalogue, Sets
 from basketry.spark.groups import Stripes, needs_whole_rows
 from basketry.spark.jobs import Batches
 
-#: What one block holds for one group. ``watched`` counts the block's lines of any rank.
+#: What one block holds for one group. ``check`` is the block's ``check_sum``.
 PARCELS = types.StructType(
     [
         types.StructField("group", types.IntegerType()),
-        types.StructField("watched", types.LongType()),
+        types.StructField("check", types.LongType()),
         types.StructField("sizes", types.BinaryType()),
         types.StructField("ranks", types.BinaryType()),
     ]
@@ -54,25 +54,25 @@ class Router:
     def send(self, batches: Batches) -> Iterator[dict[str, Any]]:
         owners = self.stripes.owners(len(self.counts))
         for sets in self.catalogue.baskets(batches):
-            watched, parcels = route(sets, self.ranks, owners, needs_whole_rows(self.request))
+            check, parcels = route(sets, self.ranks, owners, needs_whole_rows(self.request))
             for group, (sizes, ranks) in enumerate(parcels):
                 yield {
                     "group": [group],
-                    "watched": [watched],
+                    "check": [check],
                     "sizes": wire.cell(sizes),
                     "ranks": wire.cell(ranks),
                 }
 
     def receive(self, batches: Batches) -> tuple[index.Index, list[int]]:
         """The index of one group's baskets, and its stripes."""
-        sizes, ranks, watched = [], [], 0
+        sizes, ranks, check = [], [], 0
         counts = np.zeros(len(self.counts), np.int64)
         for row in wire.rows(batches):
-            group, watched = row["group"].as_py(), watched + row["watched"].as_py()
+            group, check = row["group"].as_py(), check + row["check"].as_py()
             sizes.append(wire.array(row["sizes"], np.uint32))
             ranks.append(wire.array(row["ranks"], np.uint32))
             counts += np.bincount(ranks[-1], minlength=len(counts))
-        if watched != self.counts.sum():
+        if check != check_sum(self.counts):
             raise changed_rows()
         offsets, items = offsets_of(np.concatenate(sizes)), np.concatenate(ranks)
         del sizes, ranks
@@ -87,6 +87,11 @@ class Router:
         return index.build(offsets, items, same, counts, dense, int(own[0])), stripes
 
 
+def check_sum(counts: Counts) -> int:
+    """A sum over the watched lines, which shows if they are no longer those that were read."""
+    return int(counts @ np.arange(1, len(counts) + 1))
+
+
 def changed_rows() -> BasketryError:
     return BasketryError(
         "Spark had to compute the frame again, and its rows were not the same. Write it to a "
@@ -97,18 +102,18 @@ def changed_rows() -> BasketryError:
 def route(
     sets: Sets, ranks: NDArray[np.int32], owners: NDArray[np.int32], whole: bool
 ) -> tuple[int, list[tuple[Codes, Codes]]]:
-    """The number of watched lines, and for each group the sizes and ranks of its baskets."""
+    """The ``check_sum`` of the baskets, and for each group the sizes and ranks of its baskets."""
     n_groups, nothing = int(owners.max()) + 1, np.empty(0, np.uint32)
     row, last = np.empty(len(owners), np.int32), np.full(n_groups, -1, np.int32)
     touched = np.empty(n_groups, np.int32)
     counted = Parcels(nothing, nothing, *np.zeros((2, n_groups), np.int64))
-    watched = _route(*sets, ranks, owners, whole, row, last, touched, counted)
+    check = _route(*sets, ranks, owners, whole, row, last, touched, counted)
     baskets, lines = offsets_of(counted.next_basket), offsets_of(counted.next_line)
     sizes, items = np.empty(baskets[-1], np.uint32), np.empty(lines[-1], np.uint32)
     filled = Parcels(sizes, items, baskets.copy(), lines.copy())
     _route(*sets, ranks, owners, whole, row, last, touched, filled)
     parts = np.split(sizes, baskets[1:-1]), np.split(items, lines[1:-1])
-    return watched, list(zip(*parts, strict=True))
+    return check, list(zip(*parts, strict=True))
 
 
 @kernel
@@ -124,7 +129,7 @@ def _route(
     out: Parcels,
 ) -> int:
     """Give a group each basket with one of its roots, cut after the last. With no room, count."""
-    watched, writing = 0, len(out.ranks) > 0
+    check, writing = 0, len(out.ranks) > 0
     for basket in range(len(offsets) - 1):
         length, n_touched, lowest = 0, 0, len(owners)
         for line in range(offsets[basket], offsets[basket + 1]):
@@ -132,14 +137,13 @@ def _route(
             if rank < 0:
                 continue
             row[length], lowest = rank, min(lowest, rank)
-            length += 1
+            length, check = length + 1, check + rank + 1
             group = owners[rank]
             if group >= 0:
                 if last[group] < 0:
                     touched[n_touched] = group
                     n_touched += 1
                 last[group] = max(last[group], rank)
-        watched += length
         for place in range(n_touched):
             group = touched[place]
             highest = len(owners) if whole else last[group]
@@ -156,4 +160,4 @@ def _route(
                 out.sizes[out.next_basket[group]] = end - start
             out.next_basket[group] += 1
             out.next_line[group] = end
-    return watched
+    return check

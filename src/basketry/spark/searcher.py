@@ -17,7 +17,7 @@ from basketry.sets.tree import UNKNOWN, Tree
 from basketry.spark import blocks, groups, jobs
 from basketry.spark.catalogue import Catalogue
 from basketry.spark.rounds import Round
-from basketry.spark.routing import PARCELS, Router, changed_rows
+from basketry.spark.routing import PARCELS, Router, changed_rows, check_sum
 
 if TYPE_CHECKING:
     from basketry.spark.baskets import SparkBaskets
@@ -43,7 +43,7 @@ class SparkSearcher:
             return
         task = partial(_count, self._baskets.catalogue, self._ranks, tree, unknown)
         counts = jobs.summed(self._blocks, task, "Counting sets")
-        if len(counts) != len(tree.item) + 1 or counts[-1] != self._counts.sum():
+        if len(counts) != len(tree.item) + 1 or counts[-1] != check_sum(self._counts):
             raise changed_rows()
         tree.baskets[unknown] = counts[:-1][unknown]
 
@@ -80,7 +80,7 @@ class SparkSearcher:
 def _count(
     catalogue: Catalogue, ranks: NDArray[np.int32], tree: Tree, unknown: Mask, batches: jobs.Batches
 ) -> Iterator[Counts]:
-    """For each block, the counts of the unknown sets, and last that of its watched lines."""
+    """For each block, the counts of the unknown sets, and last its check sum."""
     from basketry.miners.counting import fill_counts
 
     for offsets, items in catalogue.baskets(batches):
@@ -88,4 +88,4 @@ def _count(
         dense = index.dense_items(counts, len(offsets) - 1)
         own = tree._replace(baskets=np.where(unknown, UNKNOWN, 0))
         fill_counts(index.build(offsets, items, ranks, counts, dense), own)
-        yield np.append(own.baskets, counts.sum())
+        yield np.append(own.baskets, check_sum(counts))

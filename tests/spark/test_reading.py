@@ -1,0 +1,138 @@
+"""Frames and files mean on a cluster what they mean on one machine."""
+
+import datetime
+
+import polars as pl
+import pytest
+
+import basketry as bk
+from basketry.cli.program import run
+from basketry.spark.session import read_files
+from tests.spark.lines import assert_same_baskets, assert_same_result, on_cluster
+
+ORDERS = pl.DataFrame(
+    [
+        (1, "A1", "tea", 1, "paid"),
+        (1, "A1", "Tea bags", 2, "paid"),
+        (1, "B2", "jam", 1, "paid"),
+        (1, "P", "postage", 1, "paid"),
+        (2, "A1", "tea", 1, "paid"),
+        (2, None, "jam", 1, "paid"),
+        (2, "C3", "jam ", -1, "paid"),
+        (3, "B2", "jam", -2, "paid"),
+        (4, "B2", "jam", 1, "cancelled"),
+        (5, None, None, 1, "paid"),
+        (6, "D4", "tea", 1, "paid"),
+        *((7, f"E{n}", f"oat {n}", 1, "paid") for n in range(4)),
+    ],
+    ["order id", "sku", "description", "quantity", "status"],
+    orient="row",
+)
+NOON = datetime.datetime(2024, 3, 1, 12)
+FRAMES = {
+    "an export": (ORDERS, {"exclude": ["postage"], "max_basket_size": 3}),
+    "one-hot": (pl.DataFrame({"a.b": [True, True, False], "`c`": [True, None, False]}), {}),
+    "floats for integers": (
+        pl.DataFrame({"basket": ["a", "a", "b", "c"], "item": [10.0, 9.0, float("nan"), 9.0]}),
+        {},
+    ),
+    "arrays by customer and day": (
+        pl.DataFrame(
+            {
+                "customer": [1, 1, 1, 2],
+                "date": [NOON + datetime.timedelta(hours=h) for h in (0, 1, 30, 0)],
+                "item": ["tea", "jam", "tea", "jam"],
+            }
+        ),
+        {},
+    ),
+}
+
+
+@pytest.fixture
+def apart(spark):
+    """Keep the few rows in several partitions, which Spark would merge."""
+    spark.conf.set(setting := "spark.sql.adaptive.coalescePartitions.enabled", "false")
+    yield spark
+    spark.conf.unset(setting)
+
+
+@pytest.mark.parametrize("name", FRAMES)
+def test_a_frame(apart, name):
+    frame, options = FRAMES[name]
+    found, local = bk.read(on_cluster(apart, frame), **options), bk.read(frame, **options)
+    assert_same_baskets(found, local)
+    if options:
+        assert_same_result(*(bk.mine(b, containing=["B2"], min_count=1) for b in (found, local)))
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["order;product\n1;Thé\n2;jam\n 3;thé \nTotal;\n", "order;product\n1;JAM\n3;jam\n4;Thé\n"],
+        ["10 9 8\n9\n", "10 9 7 6 5\n9 10\n"],
+    ],
+    ids=["baskets across files", "a row per basket"],
+)
+def test_text_files(apart, texts, tmp_path):
+    for number, text in enumerate(texts):
+        (tmp_path / f"{number}.txt").write_text(text, "cp1252")
+    with read_files("unused", [str(tmp_path)]) as found:
+        assert_same_baskets(found, local := bk.read(tmp_path))
+        assert_same_result(*(bk.itemsets(b, min_count=1) for b in (found, local)))
+
+
+def test_the_command_line_on_partitioned_parquet(spark, tmp_path, capsys):
+    folder = tmp_path / "sales [2024] 100%"
+    for store, items in enumerate([["tea", "jam", "tea"], ["jam", "oat", "tea"]]):
+        (folder / f"store={store}").mkdir(parents=True)
+        lines = pl.DataFrame({"receipt": [1, 1, 2], "item": items})
+        lines.write_parquet(folder / f"store={store}" / "part.parquet")
+    flags = ["--basket", "store", "--basket", "receipt", "--top-items", "3", "--format", "json"]
+    printed = []
+    for where in [], ["--spark", spark.sparkContext.master]:
+        assert run(["mine", str(folder), *flags, *where]) == 0, capsys.readouterr().err
+        printed.append(capsys.readouterr().out)
+    assert printed[0] == printed[1]
+    assert '"baskets":4' in printed[0].replace(" ", "")
+
+
+def test_receipt_numbers_that_start_again_in_each_store_are_questioned(spark):
+    rows = [(store, n, item) for store in "AB" for n in range(40) for item in (n % 5, 9)]
+    frame = pl.DataFrame(rows, ["store", "receipt", "item"], orient="row")
+    with pytest.raises(bk.BasketryError, match=r"use basket=\['store', 'receipt'\]"):
+        bk.read(on_cluster(spark, frame))
+
+
+@pytest.fixture(scope="module")
+def orders(spark):
+    return on_cluster(spark, ORDERS)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"encoding": "gbk"}, {"fill_down": True}, {"price": "quantity"}, {"layout": "attributes"}],
+    ids=lambda options: next(iter(options)),
+)
+def test_a_reading_option_that_cannot_run_is_refused_by_name(orders, options):
+    with pytest.raises(bk.BasketryError, match=rf"^{next(iter(options))}.* cannot .* on Spark"):
+        bk.read(orders, **options)
+
+
+def test_work_that_cannot_run_is_refused_by_name(orders):
+    baskets = bk.read(orders)
+    for name, value in ("ties", "first_seen"), ("algorithm", "apriori"), ("level", "aisle"):
+        with pytest.raises(bk.BasketryError, match=rf"{name}.* Spark"):
+            bk.mine(baskets, top_items=3, **{name: value})
+    for local_only in bk.shortlist, lambda b: b.ids(), lambda b: b.take([0]):
+        with pytest.raises(bk.BasketryError, match="on one machine"):
+            local_only(baskets)
+
+
+def test_frames_that_hold_no_baskets(spark, orders):
+    with pytest.raises(bk.BasketryError, match="no baskets in the Spark frame"):
+        bk.read(orders.limit(0))
+    with pytest.raises(bk.BasketryError, match="'item' holds map<int,int>"):
+        bk.read(spark.sql("select 1 basket, map(1, 2) item"), basket="basket", item="item")
+    with pytest.raises(bk.BasketryError, match="Did you mean 'sku'"):
+        bk.read(orders, item="skus")
