@@ -86,6 +86,14 @@ def test_any_table_can_be_written(tmp_path):
     ]
 
 
+def test_items_make_way_for_the_numbers_beside_a_sentence(tmp_path):
+    result = table(sentence=["Tea goes with jam."], items=[["jam", "tea"]], count=[3])
+    assert list(opened(result, tmp_path).active.values) == [
+        ("sentence", "count", "items"),
+        ("Tea goes with jam.", 3, "jam, tea"),
+    ]
+
+
 def test_long_text_gets_a_taller_row(tmp_path):
     sheet = opened(table(item=["tea", "a very long name " * 6]), tmp_path).active
     assert (sheet.row_dimensions[2].height, sheet.row_dimensions[3].height) == (15, 45)

@@ -11,4 +11,4 @@ def say(*lines: str) -> None:
     if sys.stderr is not None:
         with suppress(OSError):
             for line in lines:
-                print(harmless(line), file=sys.stderr, flush=True)
+                sys.stderr.write(f"{harmless(line)}\n")  # In one piece, as threads talk too.

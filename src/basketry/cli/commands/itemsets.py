@@ -1,7 +1,7 @@
 """``basketry itemsets``."""
 
 from basketry.cli.frame import Request, command
-from basketry.cli.selection import Selection
+from basketry.cli.mining import mine_and_emit
 from basketry.options.mining import ItemsetOptions
 from basketry.options.selection import ViewOptions
 from basketry.options.spark import SparkOptions
@@ -15,4 +15,4 @@ def itemsets(request: Request) -> None:
       basketry itemsets orders.csv --top-items 50 --max-size 3
       basketry itemsets orders.csv --min-support 1% --kind closed -o sets.csv
     """
-    Selection(request, "itemsets").mine(ItemsetOptions, by="count")
+    mine_and_emit(request, "itemsets", by="count")

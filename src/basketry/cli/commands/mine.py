@@ -2,6 +2,7 @@
 
 import basketry as bk
 from basketry.cli.frame import Request, command
+from basketry.cli.mining import mine_and_emit
 from basketry.cli.selection import Selection
 from basketry.options.mining import RuleOptions, TopRuleOptions
 from basketry.options.results import SignificanceOptions
@@ -27,10 +28,10 @@ def mine(request: Request) -> None:
       basketry mine orders.csv --top-items 50 --min-kappa 0.1 --sort kappa
       basketry mine orders.csv --top-rules 10 --by lift --min-count 20
     """
-    selection, best = Selection(request, "rules"), request.options(BestOptions)
+    best = request.options(BestOptions)
     if best.top_rules is None:
-        selection.mine(RuleOptions, by="leverage")
+        mine_and_emit(request, "rules", by="leverage")
         return
     options = request.given(RuleOptions) | {"k": best.top_rules, "by": best.by or "leverage"}
     TopRuleOptions(**options)  # Checked before the file is read.
-    selection.emit(bk.top_rules(request.baskets, **options), None)
+    Selection(request, "rules").emit(bk.top_rules(request.baskets, **options), None)

@@ -27,7 +27,8 @@ def add_guide(book: Any, result: Result) -> None:
         page.row("The first row", example)
     page.heading("Columns")
     for name in result.columns:
-        page.row(name, glossary.meaning(name, result.noun))
+        if meaning := glossary.meaning(name, result.noun):  # The user's own columns need none.
+            page.row(name, meaning)
 
 
 def add_settings(book: Any, result: Result) -> None:

@@ -19,7 +19,7 @@ _FIRST_SHEET = "xl/worksheets/sheet1.xml"
 _MOST_BYTES = zipfile.ZIP64_LIMIT - (1 << 28)
 #: No clock goes into the file, so that one result always gives the same bytes.
 _CREATED = datetime(1980, 1, 1)
-_WIDEST_TEXT, _WIDEST_SENTENCE = 45, 80
+_WIDEST_TEXT, _WIDEST_SENTENCE = 45, 70
 #: Widths of text are taken from the first rows. Longer text further down wraps.
 _SAMPLE = 2000
 _CELL = {"valign": "top", "bottom": 1, "bottom_color": "#D9DEE5"}
@@ -32,7 +32,9 @@ class _Look(NamedTuple):
 
 
 def write_workbook(result: Result, file: BinaryIO) -> None:
-    looks = {first.name: _look(result, first) for first in result.head(_SAMPLE).to_polars()}
+    first, aside = result.head(_SAMPLE).to_polars(), _set_aside(result)
+    names = [*(name for name in result.columns if name not in aside), *aside]
+    looks = {name: _look(result, first[name]) for name in names}
     empty = zipfile.ZipFile(_without_rows(result, looks))
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name in empty.namelist():
@@ -41,6 +43,11 @@ def write_workbook(result: Result, file: BinaryIO) -> None:
                     _fill(empty.read(name), result, looks, part)
                 else:
                     part.write(empty.read(name))
+
+
+def _set_aside(result: Result) -> list[str]:
+    """A sentence names its items already, so their columns go last, and are not printed."""
+    return result.item_columns if "sentence" in result.columns else []
 
 
 def _without_rows(result: Result, looks: dict[str, _Look]) -> io.BytesIO:
@@ -53,8 +60,8 @@ def _without_rows(result: Result, looks: dict[str, _Look]) -> io.BytesIO:
         last_row, last_column = len(result), len(result.columns) - 1
         for place, (name, look) in enumerate(looks.items()):
             # The header leaves room on the right for its filter's button.
-            sheet.set_column(place, place, max(look.width + 2, len(name) * 1.1 + 4))
-            side = {"align": "right", "indent": 2} if "align" in look.format else {}
+            sheet.set_column(place, place, max(look.width + 3, len(name) * 1.1 + 4))
+            side = {"align": "right", "indent": 2} if "align" in look.format else {"indent": 1}
             sheet.write_string(0, place, notes.literal(name), book.add_format(notes.HEADER | side))
             if last_row:
                 sheet.write_blank(last_row, place, None, book.add_format(look.format | _CELL))
@@ -63,6 +70,8 @@ def _without_rows(result: Result, looks: dict[str, _Look]) -> io.BytesIO:
         sheet.autofilter(0, 0, last_row, last_column)
         sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
         sheet.repeat_rows(0)
+        if aside := _set_aside(result):
+            sheet.print_area(0, 0, last_row, last_column - len(aside))
         notes.add_guide(book, result)
         notes.add_settings(book, result)
         for each in book.worksheets():
@@ -77,14 +86,14 @@ def _look(result: Result, first: pl.Series) -> _Look:
     if style == "text":
         widest = _WIDEST_SENTENCE if first.name == "sentence" else _WIDEST_TEXT
         width = max([len(first.name), 10, *rows.text_widths(as_text(first))])
-        return _Look({"num_format": "@", "text_wrap": True}, min(width, widest))
+        return _Look({"num_format": "@", "text_wrap": True, "indent": 1}, min(width, widest))
     if style == "scientific":
         return _Look({"num_format": "[<0.001]0.0E+00;0.000", "align": "right"}, 9)
     if first.dtype in (pl.Date, pl.Datetime):
         pattern = "yyyy-mm-dd" if first.dtype == pl.Date else "yyyy-mm-dd hh:mm"
         return _Look({"num_format": pattern, "align": "right"}, len(pattern))
     if style == "other":
-        return _Look({}, 10)
+        return _Look({"indent": 1}, 10)
     values = result.select(first.name).to_series() * (100 if style == "percent" else 1)
     places = 0 if style == "whole" else decimals(values.head(_SAMPLE))
     pattern = "#,##0" + "." * bool(places) + "0" * places + "%" * (style == "percent")
@@ -100,7 +109,8 @@ def _fill(sheet: bytes, result: Result, looks: dict[str, _Look], part: Any) -> N
     widths = {name: look.width for name, look in looks.items() if "text_wrap" in look.format}
     layout = rows.Layout(rows.template_styles(sheet[start:end]), widths)
     written = part.write(sheet[:start])
-    for piece in slices.rendered(result, lambda frame, at: rows.as_xml(frame, at + 2, layout)):
+    names = list(looks)
+    for piece in slices.rendered(result, lambda some, at: rows.as_xml(some[names], at + 2, layout)):
         if written + len(piece) > _MOST_BYTES:
             raise BasketryError(
                 f"These {result.noun} have more text than an Excel sheet can hold. Write a .csv "
