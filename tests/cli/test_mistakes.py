@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+import basketry as bk
 from basketry.cli.commands import NAMES
 
 #: These name a file that is not there, so each is shown to be caught before any reading.
@@ -77,6 +78,13 @@ def test_mistakes_about_the_data(basketry, folder, line, cause):
     before = {path: path.read_bytes() for path in folder.iterdir()}
     refused(basketry(line), cause)
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+def test_a_message_from_reading_is_passed_on_as_it_is(basketry, folder):
+    (folder / "empty.csv").touch()
+    with pytest.raises(bk.BasketryError) as error:
+        bk.read("empty.csv")
+    assert basketry("mine empty.csv").err == f"Error: {error.value}\n"
 
 
 def test_an_explosion_is_refused_with_flags_that_fit(basketry, folder):

@@ -75,14 +75,15 @@ def test_any_table_can_be_written(tmp_path):
         store=pl.Series(["Hillview", None], dtype=pl.Categorical),
         items=[[1, 2], None],
         nothing=[None, None],
+        tiny=[1e-320, None],
     )
     assert list(opened(result, tmp_path).active.values)[1:] == [
         (
             dt.datetime(2025, 3, 1),
             dt.datetime(2025, 3, 1, 12, 30),
-            *("yes", 1e-300, "-∞", "Hillview", "1, 2", None),
+            *("yes", 1e-300, "-∞", "Hillview", "1, 2", None, 0),
         ),
-        (None, None, None, None, 1e200, None, None, None),
+        (None, None, None, None, 1e200, None, None, None, None),
     ]
 
 

@@ -147,4 +147,5 @@ class Request:
             text = str(error)
             for each in self._flags.get(ReadOptions, ()):
                 text = re.sub(rf"{flag(each.field.name)}(?![\w-])", each.names[0], text)
-            raise type(error)(text) from None
+            error.args = (text,)
+            raise

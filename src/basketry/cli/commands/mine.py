@@ -32,6 +32,7 @@ def mine(request: Request) -> None:
     if best.top_rules is None:
         mine_and_emit(request, "rules", by="leverage")
         return
-    options = request.given(RuleOptions) | {"k": best.top_rules, "by": best.by or "leverage"}
+    options = request.given(RuleOptions)
+    options.update(k=best.top_rules, by=best.by or "leverage")
     TopRuleOptions(**options)  # Checked before the file is read.
     Selection(request, "rules").emit(bk.top_rules(request.baskets, **options), None)

@@ -5,6 +5,7 @@ XlsxWriter makes a Python call for each cell, which takes minutes on a full shee
 
 import io
 import re
+import sys
 from typing import NamedTuple
 
 import polars as pl
@@ -83,6 +84,8 @@ def _contents(column: pl.Series) -> list[str | pl.Series]:
         values = moments.dt.replace_time_zone(None).dt.epoch("us") / _MICROSECONDS_A_DAY + _EPOCH
     elif column.dtype == pl.Boolean:
         values = column.replace_strict({True: "yes", False: "no"}, return_dtype=pl.String)
+    elif column.dtype == pl.Float64:  # Excel's smallest number is the smallest normal one.
+        values = column.set(column.abs() < sys.float_info.min, 0)
     if values.dtype.is_numeric() and style_of(column.name, values.dtype) != "text":
         start, text, end = '"><v>', values.cast(pl.String), "</v></c>"
     else:

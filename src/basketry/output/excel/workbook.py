@@ -22,6 +22,7 @@ _CREATED = datetime(1980, 1, 1)
 _WIDEST_TEXT, _WIDEST_SENTENCE = 45, 70
 #: Widths of text are taken from the first rows. Longer text further down wraps.
 _SAMPLE = 2000
+_LEFT: dict[str, Any] = {"align": "left", "indent": 1}
 _CELL = {"valign": "top", "bottom": 1, "bottom_color": "#D9DEE5"}
 
 
@@ -61,7 +62,7 @@ def _without_rows(result: Result, looks: dict[str, _Look]) -> io.BytesIO:
         for place, (name, look) in enumerate(looks.items()):
             # The header leaves room on the right for its filter's button.
             sheet.set_column(place, place, max(look.width + 3, len(name) * 1.1 + 4))
-            side = {"align": "right", "indent": 2} if "align" in look.format else {"indent": 1}
+            side = {"align": "right", "indent": 2} if look.format["align"] == "right" else _LEFT
             sheet.write_string(0, place, notes.literal(name), book.add_format(notes.HEADER | side))
             if last_row:
                 sheet.write_blank(last_row, place, None, book.add_format(look.format | _CELL))
@@ -86,14 +87,14 @@ def _look(result: Result, first: pl.Series) -> _Look:
     if style == "text":
         widest = _WIDEST_SENTENCE if first.name == "sentence" else _WIDEST_TEXT
         width = max([len(first.name), 10, *rows.text_widths(as_text(first))])
-        return _Look({"num_format": "@", "text_wrap": True, "indent": 1}, min(width, widest))
+        return _Look({"num_format": "@", "text_wrap": True} | _LEFT, min(width, widest))
     if style == "scientific":
-        return _Look({"num_format": "[<0.001]0.0E+00;0.000", "align": "right"}, 9)
+        return _Look({"num_format": '[<0.001]"<0.001";0.000', "align": "right"}, 9)
     if first.dtype in (pl.Date, pl.Datetime):
         pattern = "yyyy-mm-dd" if first.dtype == pl.Date else "yyyy-mm-dd hh:mm"
         return _Look({"num_format": pattern, "align": "right"}, len(pattern))
     if style == "other":
-        return _Look({"indent": 1}, 10)
+        return _Look(_LEFT, 10)
     values = result.select(first.name).to_series() * (100 if style == "percent" else 1)
     places = 0 if style == "whole" else decimals(values.head(_SAMPLE))
     pattern = "#,##0" + "." * bool(places) + "0" * places + "%" * (style == "percent")
