@@ -201,5 +201,8 @@ def test_what_comes_after_the_first_rows_is_checked_too(save):
     assert late == [{'12" pie'}, {"jam"}, {'9" pie'}]
     with pytest.raises(bk.BasketryError, match="left over"):
         bk.read(save(top + "a,tea, green,fresh\n"))
+    flags = "tea,jam\n" + "1,0\n0,1\n" * 20_000
+    with pytest.raises(bk.BasketryError, match="'jam' holds 'Maybe'"):
+        bk.read(save(flags + "1,Maybe\n"))
     wide = [f"item {n}" for n in range(400)]
     assert contents(bk.read(save("tea,jam\noat\n" * 5000 + ",".join(wide))))[-1] == set(wide)

@@ -329,3 +329,14 @@ def test_limits(save):
     ]:
         with pytest.raises(bk.BasketryError, match=words):
             bk.read(save(content))
+
+
+@pytest.mark.parametrize("word", ["°C", "\u00d7", "ñ", "™", "ÄÖÜ", "€", "Ø"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+def test_the_shortest_text_is_decoded_right(save, word, encoding):
+    assert contents(bk.read(save(f"{word},tea\ntea".encode(encoding)))) == [{word, "tea"}, {"tea"}]
+
+
+def test_files_of_two_formats(save):
+    paths = save(PADDED[:30].write_csv()), save(workbook({"a": PADDED[30:]}), "a.xlsx")
+    assert contents(bk.read(paths)) == EXPECTED

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from basketry.runtime.arrays import Codes, Counts
+from basketry.runtime.arrays import Codes, Counts, signed
 from basketry.runtime.jit import kernel
 
 
@@ -48,7 +48,7 @@ def find_runs(keys: Counts, heads: Counts, ends: Codes) -> int:
         key = keys[row]
         run += np.uint64(key != previous)
         heads[run], ends[run], previous = key, row + 1, key
-    return np.int64(run) + 1  # type: ignore[return-value]
+    return signed(run) + 1  # type: ignore[no-any-return]
 
 
 @kernel
@@ -60,7 +60,7 @@ def scatter(baskets: Codes, lengths: Codes, items: Codes, cursors: Counts, out: 
     start = 0
     for run in range(len(baskets)):
         basket = baskets[run]
-        length = np.int64(lengths[run]) if len(lengths) else 1
+        length = signed(lengths[run]) if len(lengths) else 1
         if basket < len(cursors):
             at = cursors[basket]
             cursors[basket] = at + length

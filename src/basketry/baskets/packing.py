@@ -131,5 +131,7 @@ def _as_sets(
         if gap := offsets[first] - packed[first]:
             items[packed[first] : packed[last] - gap] = items[offsets[first] : packed[last]]
             packed[first + 1 : last + 1] -= gap
-    counts = sum((counts for counts, _ in results), np.zeros(n_items, np.int64))
+    counts = np.zeros(n_items, np.int64)
+    for part_counts, _ in results:
+        counts += part_counts
     return packed, items[: packed[-1]], counts, sum(repeats for _, repeats in results)

@@ -67,11 +67,13 @@ def _code(entries: Entries) -> Coded:
             lambda: number_baskets(batch),  # noqa: B023
         ]
         large = batch.items.height > 1 << 17
-        codes, runs = (
+        codes, (numbers, lengths) = (
             in_parallel(lambda job: job(), both, stage.get()) if large else [job() for job in both]
         )
         lines = batch.lengths is None
-        pieces.append(Piece(Runs(*runs, codes), lines, batch.named, batch.bought, batch.status))
+        pieces.append(
+            Piece(Runs(numbers, lengths, codes), lines, batch.named, batch.bought, batch.status)
+        )
         rows += len(batch.items if batch.lengths is None else batch.lengths)
         keyed, nulls = batch.keys is not None, nulls or batch.items.to_series().has_nulls()
     if not pieces:

@@ -82,9 +82,9 @@ class Dictionary:
             words = self._stored[: self._places[len(self._numbering)]]
             empty = np.flatnonzero(self._numbering.keys == scanning.END)
         text = words.tobytes().translate(_END_TO_NUL, b"\0")[:-1].decode()
-        texts: pl.Series = pl.Series([text.replace('""', '"') if '"' in text else text])
-        texts = texts.str.split("\0")[0]
-        return texts.scatter(empty, None) if len(empty) else texts
+        whole = pl.Series([text.replace('""', '"') if '"' in text else text])
+        texts: pl.Series = whole.str.split("\0")[0]
+        return texts.scatter(empty.tolist(), None) if len(empty) else texts
 
 
 def _with_room(array: np.ndarray, used: int, more: int) -> np.ndarray:

@@ -241,6 +241,8 @@ def _alive(coded: Coded, n_baskets: int, blank: Mask, notes: list[Note]) -> Mask
 def _not_blank(piece: Piece, blank: Mask) -> Mask:
     if piece.named is not None and piece.named.all():
         return piece.named
-    filled = ~blank.take(piece.runs.items, mode="clip")
-    held = np.diff(offsets_of(filled)[offsets_of(piece.runs.lengths)]) > 0
+    held = piece.runs.lengths > 0
+    if len(blanks := np.flatnonzero(blank.take(piece.runs.items, mode="clip"))):
+        before = blanks.searchsorted(offsets_of(piece.runs.lengths))
+        held = piece.runs.lengths > before[1:] - before[:-1]
     return held if piece.named is None else held | piece.named

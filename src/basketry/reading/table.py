@@ -31,6 +31,14 @@ class Cells(NamedTuple):
     values: pl.Series
 
 
+class Placed(NamedTuple):
+    """The same as numbers in a dictionary, each with its place among the columns asked for."""
+
+    lengths: Codes
+    numbers: Codes
+    places: Codes
+
+
 @dataclass(kw_only=True, eq=False)
 class Table:
     #: The first rows, from which the layout is recognised.
@@ -84,11 +92,12 @@ class Table:
         """Each of these columns as numbers in its dictionary, some rows at a time."""
         raise NotImplementedError
 
-    def cells(self, columns: Sequence[str], dictionary: Dictionary | None) -> Iterator[Cells]:
-        """The cells of these columns by row, as numbers if there is a dictionary.
+    def encoded_cells(self, columns: Sequence[str], dictionary: Dictionary) -> Iterator[Placed]:
+        """The cells of these columns as numbers in one dictionary. Blanks may be left out."""
+        raise NotImplementedError
 
-        Missing ones may be left out.
-        """
+    def cells(self, columns: Sequence[str]) -> Iterator[Cells]:
+        """The cells of these columns, row by row. Missing ones may be left out."""
         for batch in self.batches(columns):
             if len(set(batch.dtypes)) > 1 or not batch.dtypes[0].is_numeric():
                 batch = pl.DataFrame(comparable(batch))

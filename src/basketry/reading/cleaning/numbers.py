@@ -13,6 +13,16 @@ _WITH_POINT = r"^(\d*|[1-9]\d{0,2}(,\d{2,3})*,\d{3})(\.\d*)?$"
 _WITH_COMMA = r"^(\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?$"
 
 
+class NotANumber(BasketryError):
+    def __init__(self, column: str, text: str, advice: str) -> None:
+        super().__init__(column, text, advice)
+        self.text = text
+
+    def __str__(self) -> str:
+        column, text, advice = self.args
+        return f"The column {column!r} holds {text[:60]!r}, which is not a number. {advice}"
+
+
 def parse(values: pl.Series, decimal: str | None, likely: str | None, advice: str) -> pl.Series:
     """Floats, with null for blanks. Anything else that is not a number is an error.
 
@@ -37,10 +47,7 @@ def parse(values: pl.Series, decimal: str | None, likely: str | None, advice: st
             pl.lit(None, pl.Float64).alias("comma" if decimal == "." else "point")
         )
     if len(bad := read.filter(point.is_null() & comma.is_null() & ~pl.col("unknown"))):
-        raise BasketryError(
-            f"The column {values.name!r} holds {bad['text'][0][:60]!r}, which is not a number. "
-            f"{advice}"
-        )
+        raise NotANumber(values.name, bad["text"][0], advice)
     if len(either := read.filter(point != comma)):
         points, commas = (
             len(read.filter(a.is_not_null() & b.is_null()))

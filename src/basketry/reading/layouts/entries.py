@@ -19,7 +19,7 @@ def entries(table: Table, plan: Plan, options: ReadOptions) -> Entries:
         lengths, values = table.lists
         found = Entries(iter([Batch(values.to_frame(), lengths, named=table.present)]))
     elif plan.layout == "onehot":
-        found = Entries(onehot.batches(table, plan))
+        found = onehot.entries(table, plan)
     elif plan.layout == "attributes":
         found = Entries(attributes.batches(table, plan, options))
     else:
@@ -30,9 +30,7 @@ def entries(table: Table, plan: Plan, options: ReadOptions) -> Entries:
 def _keyed(table: Table, plan: Plan, batches: Iterator[Batch]) -> Iterator[Batch]:
     names = plan.columns.basket or ((plan.index,) if plan.index else ())
     if table.no_blank_rows:
-        batches = (
-            batch._replace(named=np.ones(np.shape(batch.lengths), bool)) for batch in batches
-        )
+        batches = (batch._replace(named=np.ones_like(batch.lengths, bool)) for batch in batches)
     if not names:
         yield from batches
         return

@@ -22,11 +22,15 @@ def entries(table: Table, plan: Plan) -> Entries:
     """Rows without their keys."""
     if plan.columns.item is not None:
         return Entries(_in_one_cell(table, plan.columns.item, plan))
-    dictionary = Dictionary() if table.is_csv(plan.item_columns) else None
-    cells = table.cells(plan.item_columns, dictionary)
-    batches = (Batch(values.to_frame("item"), lengths) for lengths, values in cells)
-    if dictionary is None:
-        return Entries(batches)
+    columns, dictionary = plan.item_columns, Dictionary()
+    if not table.is_csv(columns):
+        return Entries(
+            Batch(row.values.to_frame("item"), row.lengths) for row in table.cells(columns)
+        )
+    batches = (
+        Batch(pl.Series("item", cells.numbers).to_frame(), cells.lengths)
+        for cells in table.encoded_cells(columns, dictionary)
+    )
     return Entries(batches, lambda numbers: dictionary.values().to_frame("item")[numbers["item"]])
 
 

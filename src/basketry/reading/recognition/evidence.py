@@ -40,6 +40,13 @@ class Column:
         return set(self.cells)
 
     @property
+    def is_empty(self) -> bool:
+        """This is asked of every column, so it spares the cells where it can."""
+        if self.series.dtype == pl.Boolean or self.series.dtype.is_integer():
+            return self.series.null_count() == len(self.series)
+        return self.series.null_count() == len(self.series) or not self.cells
+
+    @property
     def is_full(self) -> bool:
         return len(self.cells) == len(self.series)
 

@@ -33,8 +33,8 @@ def recognise(table: Table, options: ReadOptions) -> Plan:
         return wide.attributes(table, options)
     # A column of true and false is an item, even one that is called "product".
     schema = table.sample.schema
-    given = named_columns(table.names, options)
-    names = [name for name, kind in schema.items() if kind != pl.Boolean or name in given.used()]
+    given = named_columns(table.names, options).used()
+    names = [name for name, kind in schema.items() if kind != pl.Boolean or name in given]
     columns = vetted_columns(table, names, options)
     if layout == "lines":
         return _lines(table, columns)
@@ -77,7 +77,7 @@ def _has_item_cells(table: Table, columns: Columns, layout: str | None) -> bool:
         and not columns.label
         and (layout or not columns.item or _is_count(table, columns.item))
     ):
-        cells = [Column(table.sample[name]) for name in numbered]
+        cells = [Column(table.sample[name]) for name in numbered[:300]]
         spelt_out = plain(numbered[0]).startswith(("item", "prod", "article", "sku"))
         return (
             spelt_out

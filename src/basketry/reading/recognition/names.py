@@ -141,7 +141,7 @@ class Columns:
         return list(dict.fromkeys(name for group in groups for name in group))
 
 
-@functools.lru_cache(maxsize=4096)
+@functools.lru_cache(maxsize=1 << 17)
 def plain(name: str) -> str:
     """A name without its letter case, spacing and punctuation."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
@@ -154,9 +154,11 @@ def usual(role: str, names: Sequence[str]) -> str | None:
     return names[min(found)[1]] if found else None
 
 
-@functools.lru_cache(maxsize=4096)
+@functools.lru_cache(maxsize=1 << 17)
 def _key(name: str) -> str | None:
     key = plain(re.sub(r"(?<=\w)\s*[(\[][^()\[\]]*[)\]]\s*$", "", name))
+    if not key and name.strip() not in ("", "#"):
+        return None
     # "Item #" numbers the lines of an order in WooCommerce, and "Order #" numbers the orders.
     return None if key == "item" and "#" in name else key
 

@@ -43,7 +43,7 @@ def is_all_marks(table: Table, name: str) -> bool:
     """Whether a column with an item column's name is only one item of a one-hot table."""
     if table.sample.width < 3 or not Column(table.sample[name].head(20)).is_flags:
         return False
-    first, *others = (Column(series) for series in table.sample)
+    first, *others = _some([Column(series) for series in table.sample])
     return (first.is_flags or first.is_unique) and all(cell.is_flags for cell in others)
 
 
@@ -55,6 +55,7 @@ def is_onehot(table: Table, options: ReadOptions) -> bool:
             if not usual("basket", [series.name]) and not usual("index", [series.name])
         )
     columns, _, cells = _roles(table, options, "onehot")
+    cells = _some(cells)
     if not any(cell.cells for cell in cells):
         return False
     if not table.has_header and table.by_people:
@@ -145,14 +146,13 @@ def _roles(
             )
     if table.index and not columns.basket:
         columns = replace(columns, basket=table.index)
-    left = {
-        series.name: Column(series) for series in table.sample if series.name not in columns.used()
-    }
+    used = columns.used()
+    left = {series.name: Column(series) for series in table.sample if series.name not in used}
     if table.by_people and layout != "baskets":  # Spreadsheets save columns that hold nothing.
         left = {
             name: cell
             for name, cell in left.items()
-            if cell.cells or not _is_unnamed(table, name) or not table.has_header
+            if not _is_unnamed(table, name) or not table.has_header or not cell.is_empty
         }
     last = table.names[-1]  # A pivot table adds up each row.
     if layout == "onehot" and last in left and usual("sum", [last]) and not left[last].is_flags:
@@ -166,7 +166,7 @@ def _roles(
             and _fits(role, left[name], layout)
         ):
             found[role] = left.pop(name).name
-    filled = [cell for cell in left.values() if cell.cells]
+    filled = [cell for cell in _some(list(left.values())) if not cell.is_empty]
     for cell in filled[:2] if layout == "baskets" and not table.has_header else []:
         if cell.is_dates and "date" not in found and not columns.date:
             found["date"] = left.pop(cell.name).name
@@ -189,6 +189,11 @@ def _roles(
         order, index = index, None
     columns = replace(columns, basket=columns.basket or ((order,) if order else ()), **found)  # type: ignore[arg-type]
     return columns, index, list(left.values())
+
+
+def _some(cells: list[Column]) -> list[Column]:
+    """Of very many columns, those at the ends say what all are. Reading checks the rest."""
+    return cells if len(cells) <= 300 else cells[:200] + cells[-100:]
 
 
 def _is_unnamed(table: Table, name: str) -> bool:

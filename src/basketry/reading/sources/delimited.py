@@ -18,8 +18,8 @@ from basketry.reading.recognition.heading import find_heading
 from basketry.reading.recognition.questions import left_over
 from basketry.reading.sources import delimiters, quoting
 from basketry.reading.sources.text import BLOCK_BYTES, Text
-from basketry.reading.table import SAMPLE_ROWS, Cells, Table, stage
-from basketry.runtime.arrays import Codes
+from basketry.reading.table import SAMPLE_ROWS, Cells, Placed, Table, stage
+from basketry.runtime.arrays import NONE, Codes
 from basketry.runtime.parallel import stream
 
 T = TypeVar("T")
@@ -119,21 +119,27 @@ class DelimitedTable(Table):
 
         return self._over_blocks(parse)
 
-    def cells(self, columns: Sequence[str], dictionary: Dictionary | None) -> Iterator[Cells]:
-        wanted = np.append(np.isin(self.names, columns), self.open_ended)
+    def encoded_cells(self, columns: Sequence[str], dictionary: Dictionary) -> Iterator[Placed]:
+        asked = {name: at for at, name in enumerate(columns)}
+        beyond = len(columns) if self.open_ended else NONE
+        places_of = np.array([*(asked.get(name, NONE) for name in self.names), beyond], np.uint32)
 
-        def parse(block: bytes) -> Cells:
-            grid, own = self._grid(block), dictionary or Dictionary()
-            lengths, numbers = grid.lengths(), own.number(grid.as_one_column())
-            kept = grid.filled()
-            if not wanted.all():
-                kept &= wanted.take(grid.columns(), mode="clip")
-            if not kept.all():
-                lengths = np.add.reduceat(kept, grid.rows[:-1], dtype=np.uint32)
-                numbers = numbers[kept]
-            return Cells(lengths, pl.Series(numbers) if dictionary else own.values()[numbers])
+        def parse(block: bytes) -> Placed:
+            grid = self._grid(block)
+            numbers = dictionary.number(grid.as_one_column())
+            places = places_of.take(grid.columns(), mode="clip")
+            kept = grid.filled() & (places != NONE)
+            if kept.all():
+                return Placed(grid.lengths(), numbers, places)
+            lengths = np.add.reduceat(kept, grid.rows[:-1], dtype=np.uint32)
+            return Placed(lengths, numbers[kept], places[kept])
 
         return self._over_blocks(parse)
+
+    def cells(self, columns: Sequence[str]) -> Iterator[Cells]:
+        blocks = list(self.encoded_cells(columns, dictionary := Dictionary()))
+        values = dictionary.values()
+        return (Cells(block.lengths, values[block.numbers]) for block in blocks)
 
     def _grid(self, block: bytes) -> Grid:
         """A cell past the last column is an error, since it may have pushed others out of place."""

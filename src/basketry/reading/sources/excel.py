@@ -46,7 +46,7 @@ def open_workbook(file: File, options: ReadOptions) -> Table:
     )
     frame = frame.slice(heading.skip)
     frame.columns = sample.columns
-    traits = {**heading.traits(), "sample": sample, "header_width": None}
+    traits: dict[str, Any] = {**heading.traits(), "sample": sample, "header_width": None}
     if (named := heading.header_width) and named < sample.width and _runs_on(sample, named):
         traits["header_width"] = heading.header_width
     table = FrameTable(frame=frame, name=file.name, decimal=".", **traits)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import polars as pl
@@ -134,7 +134,7 @@ def _from_pandas_column(name: str, column: Any, strict: bool = True) -> pl.Serie
         return categories.gather(codes)
     if str(kind) != "object":
         try:
-            return pl.from_pandas(column).alias(name)  # type: ignore[no-any-return]
+            return cast(pl.Series, pl.from_pandas(column)).alias(name)
         except (ImportError, TypeError, ValueError, pl.exceptions.PolarsError):
             pass  # Periods and intervals have no Polars type, and pandas may be without pyarrow.
     try:

@@ -13,7 +13,7 @@ from basketry.baskets.audit import Note, listed
 from basketry.errors import BasketryError
 from basketry.reading.dictionary import Dictionary
 from basketry.reading.recognition.names import plain
-from basketry.reading.table import SAMPLE_ROWS, Cells, Table, stage
+from basketry.reading.table import SAMPLE_ROWS, Cells, Placed, Table, stage
 from basketry.runtime.arrays import Codes
 
 T = TypeVar("T")
@@ -66,10 +66,13 @@ class JoinedTable(Table):
             )
         )
 
-    def cells(self, columns: Sequence[str], dictionary: Dictionary | None) -> Iterator[Cells]:
+    def encoded_cells(self, columns: Sequence[str], dictionary: Dictionary) -> Iterator[Placed]:
+        return self._each(lambda part: part.table.encoded_cells(part.own(columns), dictionary))
+
+    def cells(self, columns: Sequence[str]) -> Iterator[Cells]:
         if not self.by_people:
-            return super().cells(columns, dictionary)
-        return self._each(lambda part: part.table.cells(part.own(columns), dictionary))
+            return super().cells(columns)
+        return self._each(lambda part: part.table.cells(part.own(columns)))
 
     def _each(self, read: Callable[[Part], Iterator[T]]) -> Iterator[T]:
         before = stage.get()

@@ -55,10 +55,7 @@ def as_series(name: str, values: Sequence[Any]) -> pl.Series:
         raise BasketryError(
             f"A label is not valid text ({error}). Decode its source again."
         ) from None
-    values = [
-        None if is_missing(value) else value.item() if isinstance(value, np.generic) else value
-        for value in values
-    ]
+    values = [value if type(value) in (str, int) else _plain(value) for value in values]
     kinds = set(map(type, values)) - {type(None)}
     if kinds and all(issubclass(kind, COLLECTIONS) for kind in kinds):
         return _as_lists(name, values)
@@ -72,6 +69,10 @@ def as_series(name: str, values: Sequence[Any]) -> pl.Series:
     ):
         return pl.Series(name, values, strict=False)
     return pl.Series(name, _as_text(values), pl.String)
+
+
+def _plain(value: Any) -> Any:
+    return None if is_missing(value) else value.item() if isinstance(value, np.generic) else value
 
 
 def from_records(records: Sequence[Any]) -> pl.DataFrame:
@@ -108,20 +109,16 @@ def _as_lists(name: str, values: Sequence[Any]) -> pl.Series:
 
 
 def _as_text(values: Sequence[Any]) -> list[str | None]:
-    texts: dict[Any, str | None] = {None: None}
-    for value in values:
-        if isinstance(value, (*COLLECTIONS, dict)) or not isinstance(value, Hashable):
-            raise BasketryError(
-                f"{str(value)[:60]} stands where an item or a cell should. "
-                "Each must be text or a number."
-            )
-        if value not in texts:
-            whole = isinstance(value, float) and value.is_integer()
-            texts[value] = (
-                value.decode(errors="replace")
-                if isinstance(value, bytes)
-                else str(int(value) if whole else value)
-            )
+    kinds = set(map(type, values))
+    if odd := {
+        kind for kind in kinds if issubclass(kind, COLLECTIONS) or not issubclass(kind, Hashable)
+    }:
+        value = next(value for value in values if type(value) in odd)
+        raise BasketryError(
+            f"{str(value)[:60]} stands where an item or a cell should. "
+            "Each must be text or a number."
+        )
+    texts = {value: _text(value) for value in dict.fromkeys(values)}
     for value, text in texts.items():
         if text is not None and not isinstance(value, str) and text in texts:
             raise BasketryError(
@@ -129,3 +126,10 @@ def _as_text(values: Sequence[Any]) -> list[str | None]:
                 "to one type."
             )
     return [texts[value] for value in values]
+
+
+def _text(value: Any) -> str | None:
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    whole = isinstance(value, float) and value.is_integer()
+    return None if value is None else str(int(value) if whole else value)
