@@ -88,6 +88,11 @@ def test_a_million_rules_are_all_counted_in_few_marks(draw):
     assert "gathered" in subtitle(chart)
 
 
+def test_a_colour_scale_that_leaves_out_extremes_says_so(sample):
+    drawn = texts(charts.scatter(bk.mine(sample, top_items=50)))
+    assert [text[0] for text in drawn if text[0] in "≤≥"] == ["≤", "≥"]
+
+
 def test_the_network_keeps_its_labels_apart(sample):
     chart = charts.network(bk.mine(sample, top_items=60, max_size=3, min_count=10), links=60)
     points = chart.layer[-1].data.select("x", "y").to_numpy()

@@ -128,6 +128,16 @@ def test_a_bad_setting_and_an_empty_result_are_explained(app):
     expect(results(app).locator("#no-cards")).to_contain_text("lower --min-lift")
 
 
+def test_what_is_not_a_product_is_left_out_with_one_click(app):
+    upload(app, "orders.csv", "order,item\n1,tea\n1,jam\n1,Postage\n2,tea")
+    confirm(app)
+    expect(app.locator("#mine")).to_have_text("Find 6 rules")
+    app.get_by_role("button", name="Leave them out").click()
+    expect(app.locator("#mine")).to_have_text("Find 2 rules")
+    results(app)
+    assert "--exclude Postage" in app.text_content("#commands")
+
+
 def test_long_work_shows_progress_and_can_be_cancelled(app, monkeypatch):
     stopped = threading.Event()
 

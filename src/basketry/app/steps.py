@@ -83,7 +83,7 @@ def forecast(asked: Asked) -> dict[str, Any]:
         "settings": settings,
         "sizes": f"{amount(len(baskets), 'baskets')} of {amount(baskets.n_items, 'items')}",
         "notes": [asked.without_folder(note) for note in seen.notes],
-        "warnings": seen.warnings,
+        "concerns": [{"text": each.text, "remedy": each.remedy} for each in seen.concerns],
     }
 
 

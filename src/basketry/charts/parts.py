@@ -78,12 +78,15 @@ def lift_colour(lifts: Floats) -> alt.Color:
     """The field ``lift`` on a log scale, where a few extreme values cannot wash out the rest."""
     low, high = np.quantile(lifts, [0.01, 0.99] if len(lifts) > 200 else [0, 1])
     low, high = (low / 1.25, high * 1.25) if high < low * 1.2 else (low, high)
-    marks = round_marks(low, high) if high > 10 * low else np.geomspace(low, high, 3).tolist()
+    marks = np.geomspace(low, high, 3).tolist()
+    # The ends of the scale also stand for whatever lies past them.
+    below, above = "≤ " * bool(lifts.min() < low), "≥ " * bool(lifts.max() > high)
+    text = f"['{below}', '', '{above}'][indexof({marks}, datum.value)] + datum.label"
     return alt.Color(
         "lift:Q",
         scale=alt.Scale(type="log", domain=[low, high], clamp=True, nice=False),
         legend=alt.Legend(
-            title="Lift", type="gradient", values=marks, format=",.3~r", gradientLength=140
+            title="Lift", values=marks, labelExpr=text, format=",.3~r", gradientLength=140
         ),
     )
 

@@ -12,7 +12,7 @@ from basketry.results.base import Result
 
 #: A page of this many rows can still be mailed, and answers at once.
 MOST_ROWS = 50_000
-_BEST_BY = {"rules": "leverage", "itemsets": "count"}
+_BEST_BY = {"rules": "leverage", "itemsets": "count", "findings": "excess"}
 #: The column that colours the charts.
 _STRENGTH = {"rules": "lift", "findings": "ratio"}
 _FILTERS = "count", "confidence", "lift", "ratio"

@@ -29,8 +29,6 @@ def notices(result: Result, held: int, by: str | None) -> list[str]:
         )
     if (mined := summary.get(noun, 0)) > len(result):
         lines.append(f"Of the {amount(mined, noun)} that were found, {len(result):,} were kept.")
-    if held and summary.get("hint"):
-        lines.append(summary["hint"])
     return lines
 
 
@@ -42,9 +40,16 @@ def about(result: Result, has_slider: bool) -> dict[str, list[str]]:
     for name in "min_confidence", "min_lift":
         if name in options:
             made.append(f"Each has a {name.removeprefix('min_')} of at least {options[name]:g}.")
+    if noun == "findings":
+        made.append(
+            f"Of {amount(summary['significant'], 'findings')} that passed the test, "
+            f"{len(result):,} are listed. Only a few of each family of like products go first."
+        )
+    if summary.get("hint"):
+        made.append(summary["hint"])
     if has_slider:
-        whole = not result.summary.get("narrowed") and noun != "findings" and "k" not in options
-        same = whole and summary["kind"] not in ("closed", "maximal") and "kept" not in summary
+        whole = noun != "findings" and "k" not in options and "kept" not in summary
+        same = whole and summary["kind"] in ("all", "generators") and "narrowed" not in summary
         made.append(
             f"The slider keeps the {noun} among that many of the most frequent items. "
             + (

@@ -19,6 +19,14 @@ export function optionsIn(form) {
   return options;
 }
 
+/** Set these fields. A list is added to the lines that are there. */
+export function addOptions(form, options) {
+  for (const [name, value] of Object.entries(options)) {
+    const field = form.elements[name];
+    field.value = Array.isArray(value) ? [...READERS.lines(field.value), ...value].join("\n") : value;
+  }
+}
+
 let timer;
 
 /** Drop the call that is waiting for typing to pause. */

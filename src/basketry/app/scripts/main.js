@@ -3,7 +3,7 @@
 import { Dial } from "../../explorer/scripts/dial.js";
 import { byId, fill, html, saveAs } from "../../explorer/scripts/dom.js";
 import { amount } from "../../explorer/scripts/format.js";
-import { optionsIn, stopWaiting, watchForm } from "./forms.js";
+import { addOptions, optionsIn, stopWaiting, watchForm } from "./forms.js";
 import { drawPreview, listItems } from "./preview.js";
 import { ask, cancel, discard, makeSample, sendFile, showError } from "./server.js";
 
@@ -66,6 +66,18 @@ function setForecast(counted) {
   if (!counted) fill(byId("mine"), "Count the rules");
 }
 
+function concernNotice({ text, remedy }) {
+  const apply = () => {
+    addOptions(reading, remedy);
+    byId("more-options").open = true;
+    allowUpTo(ITEMS);
+    byId("mine").focus();
+    count();
+  };
+  const button = html("button", { onclick: apply }, "Leave them out");
+  return html("p", { class: "notice" }, html("span", {}, text), Object.keys(remedy).length > 0 && button);
+}
+
 async function count() {
   stopWaiting();
   setForecast(null);
@@ -76,7 +88,7 @@ async function count() {
   if (!options.mining.min_count) mining.elements.min_count.placeholder = counted.settings.min_count;
   fill(byId("sizes"), counted.sizes);
   fill(byId("audit"), listItems(counted.notes));
-  fill(byId("warnings"), counted.warnings.map((text) => html("p", { class: "notice" }, text)));
+  fill(byId("warnings"), counted.concerns.map(concernNotice));
   byId("limited").hidden = !counted.limited;
   showItems();
   return true;

@@ -10,6 +10,7 @@ export const SHADES = [
 ];
 
 let ends;
+let clipped;
 
 /** The scale leaves out the extreme 1% at each end, and stays put as the selection changes. */
 function scaleEnds() {
@@ -17,6 +18,7 @@ function scaleEnds() {
     const values = strengths.values.filter((value) => value > 0 && value < Infinity).sort();
     const spare = Math.floor(values.length / 100);
     ends = [values[spare] ?? 1, values.at(-1 - spare) ?? 1];
+    clipped = spare > 0;
   }
   return ends;
 }
@@ -30,6 +32,8 @@ export function shadeOf(row) {
 
 export function drawColourKey() {
   const [low, ramp, high] = byId("colour-key").querySelectorAll("span");
-  scaleEnds().forEach((end, at) => fill([low, high][at], fixed(end, end < 10 ? 1 : 0)));
+  scaleEnds().forEach((end, at) => {
+    fill([low, high][at], clipped && "≤≥"[at], fixed(end, end < 10 ? 1 : 0));
+  });
   ramp.style.background = `linear-gradient(to right, ${SHADES})`;
 }

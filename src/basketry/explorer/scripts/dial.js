@@ -68,8 +68,10 @@ export class Dial {
       return drawn.map((f) => `${x(f)},${y(values[f - 1])}`).join(" ");
     };
     const marks = [];
-    const step = 10 ** Math.ceil((14 * Math.log10(top)) / floor);
-    for (let mark = step; y(mark) >= 12; mark *= step) marks.push(mark);
+    const step = 10 ** Math.ceil((18 * Math.log10(top)) / floor);
+    for (let mark = step; mark < most; mark *= step) marks.push(mark);
+    const label = (mark) =>
+      svg("text", { x: width - THUMB - 8, y: y(mark) + 12, "text-anchor": "end" }, brief(mark));
     const [atX, atY] = [x(this.f), y(results[this.f - 1])];
     const area = `${x(1)},${floor} ${line(results, this.f)} ${atX},${floor}`;
     const drawing = svg(
@@ -79,11 +81,11 @@ export class Dial {
       [0, ...marks].map((mark) =>
         svg("line", { class: "grid", x1: 0, x2: width, y1: y(mark), y2: y(mark) }),
       ),
-      bounds && svg("polyline", { class: "bound", points: line(bounds) }),
       svg("polyline", { class: "exact", points: line(results) }),
+      bounds && svg("polyline", { class: "bound", points: line(bounds) }),
       this.selected && svg("polyline", { class: "selected", points: line(this.selected) }),
       svg("line", { class: "here", x1: atX, x2: atX, y1: atY, y2: floor }),
-      marks.map((mark) => svg("text", { x: 0, y: y(mark) - 3 }, brief(mark))),
+      marks.map(label),
       svg("circle", { class: "here", cx: atX, cy: atY, r: 5 }),
       svg("text", { x: 0, y: height - 3 }, "1 item"),
       svg("text", { x: width, y: height - 3, "text-anchor": "end" }, amount(this.last, "items")),

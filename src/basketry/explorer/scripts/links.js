@@ -6,7 +6,7 @@ import { byId, fill, html, svg } from "./dom.js";
 import { fixed } from "./format.js";
 import { productLink } from "./pieces.js";
 import { describeRule } from "./scatter.js";
-import { selection } from "./selection.js";
+import { passing, selection } from "./selection.js";
 import { change } from "./state.js";
 
 const MATRIX_ITEMS = 10;
@@ -14,7 +14,6 @@ const NETWORK_ITEMS = 16;
 const NETWORK_LINKS = 22;
 /** The height of a product's line in the network, as in charts.css. */
 const NODE_HEIGHT = 28;
-const ARCS_WIDTH = 150;
 
 /** Call `visit(left, right, row)` for each pair across the sides of each row, until it is true. */
 function eachLink(rows, visit) {
@@ -82,10 +81,11 @@ function drawMatrix(rows) {
 
 function drawNetwork(rows) {
   const { items, links } = bestLinks(rows, NETWORK_ITEMS, NETWORK_LINKS);
+  const [width, height] = [Math.min(220, 0.4 * innerWidth), items.length * NODE_HEIGHT];
   const y = (item) => (items.indexOf(item) + 0.5) * NODE_HEIGHT;
   const most = Math.max(...links.map(({ row }) => counts.values[row]));
   const arc = ({ a, b, row }) => {
-    const reach = 10 + 1.25 * (ARCS_WIDTH - 14) * (Math.abs(y(a) - y(b)) / NODE_HEIGHT / NETWORK_ITEMS) ** 0.6;
+    const reach = 8 + 1.3 * (width - 14) * (Math.abs(y(a) - y(b)) / height) ** 0.7;
     const attributes = {
       d: `M8,${y(a)} C${reach},${y(a)} ${reach},${y(b)} 8,${y(b)}`,
       stroke: SHADES[shadeOf(row)],
@@ -99,7 +99,7 @@ function drawNetwork(rows) {
     html("ul", {}, items.map((item) => html("li", { title: products.labels[item] }, productLink(item)))),
     svg(
       "svg",
-      { width: ARCS_WIDTH, height: items.length * NODE_HEIGHT },
+      { width, height },
       links.reverse().map(arc),
       items.map((item) => svg("circle", { cx: 8, cy: y(item), r: 4.5 })),
     ),
@@ -109,7 +109,7 @@ function drawNetwork(rows) {
 export function drawLinks() {
   const selected = selection();
   // A longer rule may owe its strength to a third item, so it says little about two.
-  const pairs = selected.filter((row) => contents.sizes[row] === 2);
+  const pairs = passing(selected, (row) => contents.sizes[row] === 2);
   const rows = pairs.length ? pairs : selected;
   byId("no-pairs").hidden = pairs.length > 0;
   byId("links").hidden = !rows.length;

@@ -8,7 +8,7 @@ import { byId, fill, html } from "./dom.js";
 import { findingCard, findingsAbout } from "./findings.js";
 import { amount, fixed, percent, styled } from "./format.js";
 import { bar, paged, productLink, productLinks } from "./pieces.js";
-import { foundProducts, holds, selection } from "./selection.js";
+import { foundProducts, holds, passing, selection } from "./selection.js";
 import { change, state } from "./state.js";
 
 const PRODUCT_ROWS = 50;
@@ -52,7 +52,7 @@ export function drawProducts() {
 }
 
 /** The best rows that have the product alone on one side, each named by its other side. */
-function partners(item, rows, own, other) {
+function drawPartners(list, item, rows, own, other) {
   const alone = (row) => own.offsets[row + 1] - own.offsets[row] === 1;
   const best = rows.filter(holds(item, [own])).filter(alone).slice(0, PARTNERS);
   const line = (row) =>
@@ -69,12 +69,13 @@ function partners(item, rows, own, other) {
         `${strengths.name} ${styled(strengths.values[row], strengths)}`,
       ),
     );
-  return best.length ? Array.from(best, line) : html("li", { class: "muted" }, "None selected.");
+  fill(list, Array.from(best, line));
+  list.parentElement.hidden = !best.length;
 }
 
 export function drawProduct(item) {
   const { labels, baskets, ranks } = products;
-  const rows = unsearched().filter(holds(item));
+  const rows = passing(unsearched(), holds(item));
   const tile = (figure, text) => html("li", {}, html("b", {}, figure), text);
   for (const node of document.querySelectorAll(".product-name")) fill(node, labels[item]);
   fill(
@@ -95,6 +96,6 @@ export function drawProduct(item) {
   fill(byId("no-product-rows"), !rows.length && nothingSelected());
   if (!strengths) return;
   byId("partners").hidden = !rows.length;
-  fill(byId("leads-to"), partners(item, rows, antecedents, consequents));
-  fill(byId("comes-from"), partners(item, rows, consequents, antecedents));
+  drawPartners(byId("leads-to"), item, rows, antecedents, consequents);
+  drawPartners(byId("comes-from"), item, rows, consequents, antecedents);
 }

@@ -6,7 +6,7 @@ import {
 } from "./contents.js";
 import { byId, fill, html, onWidth, svg } from "./dom.js";
 import { amount, percent, styled } from "./format.js";
-import { selection } from "./selection.js";
+import { passing, selection } from "./selection.js";
 import { change, state } from "./state.js";
 
 const MARGIN = { left: 44, right: 18, top: 10, bottom: 24 };
@@ -26,10 +26,12 @@ function scatterAxes(width, height) {
   const top = Math.ceil(extreme(confidences.values, Math.max) * 10) / 10;
   const across = width - MARGIN.left - MARGIN.right;
   const floor = height - MARGIN.bottom;
+  const x = (count) => MARGIN.left + (Math.log(count / low) / span) * across;
+  const y = (confidence) => floor - (confidence / top) * (floor - MARGIN.top);
   return {
-    width, height, top, floor,
-    x: (count) => MARGIN.left + (Math.log(count / low) / span) * across,
-    y: (confidence) => floor - (confidence / top) * (floor - MARGIN.top),
+    width, height, top, floor, x, y,
+    xs: counts.values.map(x),
+    ys: confidences.values.map(y),
     count: (x) => low * Math.exp(((x - MARGIN.left) / across) * span),
     confidence: (y) => ((floor - y) / (floor - MARGIN.top)) * top,
   };
@@ -63,17 +65,17 @@ function gridLines() {
 
 /** A dot for each row or, in a crowd, for the best row in each cell. */
 function dotsFor(rows, crowded) {
-  const taken = new Uint8Array(crowded ? axes.width * axes.height : 0);
+  const { width, height, xs, ys } = axes;
+  const taken = new Uint8Array(width * height);
   const snap = (pixel) => (crowded ? Math.round(pixel / SHARED_DOT) * SHARED_DOT : pixel);
-  const found = [];
-  for (const row of rows) {
-    const x = snap(axes.x(counts.values[row]));
-    const y = snap(axes.y(confidences.values[row]));
-    if (crowded && taken[y * axes.width + x]) continue;
-    if (crowded) taken[y * axes.width + x] = 1;
-    found.push({ row, x, y });
-  }
-  return found;
+  const isFirst = (row) => {
+    const cell = snap(ys[row]) * width + snap(xs[row]);
+    if (taken[cell]) return false;
+    taken[cell] = 1;
+    return true;
+  };
+  const drawn = crowded ? passing(rows, isFirst) : rows;
+  return Array.from(drawn, (row) => ({ row, x: snap(xs[row]), y: snap(ys[row]) }));
 }
 
 function paint(canvas, greyed, radius) {

@@ -64,9 +64,17 @@ const testsBut = (ignored) =>
 
 export const isFiltered = () => testsBut(["slider"]).length > 0;
 
+/** Several times faster than a typed array's own `filter`. */
+export function passing(rows, test) {
+  const kept = new Uint32Array(rows.length);
+  let count = 0;
+  for (let at = 0; at < rows.length; at++) if (test(rows[at])) kept[count++] = rows[at];
+  return kept.subarray(0, count);
+}
+
 /** The rows that pass, best first. A view may ignore some choices, such as the one it makes. */
 export function selection(ignored = [], rows = everyRow) {
-  return testsBut(ignored).reduce((left, test) => left.filter(test), rows);
+  return testsBut(ignored).reduce(passing, rows);
 }
 
 /** How many rows would be selected at each position of the slider. */
