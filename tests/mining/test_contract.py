@@ -6,7 +6,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import basketry as bk
-from basketry.miners import index, search
+from basketry.miners import index, workspace
 from basketry.runtime import pieces
 from tests import cases, oracle
 
@@ -19,7 +19,7 @@ def seeds(request, monkeypatch):
     if request.param == "as shipped":
         return range(300)
     monkeypatch.setattr(index, "DENSE_LEAST", 1)
-    monkeypatch.setattr(search, "_FIRST_ROOM", 1)
+    monkeypatch.setattr(workspace, "FIRST_ROOM", 1)
     monkeypatch.setattr(pieces, "BUFFER_ROWS", 5)
     monkeypatch.setattr(pieces, "UNCHECKED_ROWS", 9)
     return range(300, 600)

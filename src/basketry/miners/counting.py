@@ -1,13 +1,13 @@
-"""Count given sets: Apriori's candidates, and the subsets that a search passed over."""
+"""Count given sets, such as the subsets that a search passed over."""
 
 import itertools
-import threading
 
 import numpy as np
 
 from basketry.miners.eclat import WORDS, Bits, matrix_of, narrow, new_bits, project
 from basketry.miners.index import Index, sort_into
-from basketry.miners.neighbours import Stack, new_stack
+from basketry.miners.neighbours import NO_ROOM, Stack
+from basketry.miners.workspace import Workspace
 from basketry.runtime.arrays import NONE, Codes, signed
 from basketry.runtime.intrinsics import count_common, stopped
 from basketry.runtime.jit import kernel
@@ -26,15 +26,10 @@ def fill_counts(index: Index, tree: Tree) -> None:
     targets, roots = targets[order], roots[order]
     parts = 8 * thread_count() + len(targets) // (1 << 20)
     cuts = np.unique(np.searchsorted(roots, roots[:: 1 + len(roots) // parts]))
-    n_items, local = len(index.item_counts), threading.local()
+    workspace = Workspace(index, new_bits)
 
     def count(span: tuple[int, int], stop: Stop) -> None:
-        if not hasattr(local, "room"):
-            local.room, local.state = 16, new_bits(index, 16)
-        stack, part = new_stack(n_items, 1), slice(*span)
-        while not _count(local.state, index, stack, tree, targets[part], roots[part], stop):
-            local.room *= 4
-            local.state = new_bits(index, local.room)
+        workspace.run(_count, tree, targets[slice(*span)], roots[slice(*span)], stop)
 
     for _ in stream(count, list(itertools.pairwise([*cuts, len(roots)])), "Counting sets"):
         pass
@@ -43,8 +38,8 @@ def fill_counts(index: Index, tree: Tree) -> None:
 @kernel
 def _count(
     state: Bits, index: Index, stack: Stack, tree: Tree, targets: Codes, roots: Codes, stop: Stop
-) -> bool:
-    """Count the targets, which come grouped by root. False if the working arrays are too small."""
+) -> int:
+    """Count the targets, which come grouped by root. Returns how many, or NO_ROOM."""
     start, frames = 0, stack.frames
     while start < len(targets) and not stopped(stop):
         root, end, found, parent = signed(roots[start]), start, 0, -1
@@ -61,7 +56,7 @@ def _count(
         for at in range(found):
             stack.tally[stack.item[at]] = 0
         if not project(state, index, stack, root, found, NONE):
-            return False
+            return NO_ROOM
 
         # frames[d, 0] is the node whose baskets are the path at depth d, for d up to `known`.
         words, matrix = state.shape[WORDS], matrix_of(state, index)
@@ -78,11 +73,11 @@ def _count(
                     node = frames[depth + 1 - level, 1]
                     if level > known or frames[level, 0] != node:
                         if not narrow(state, index, level - 1, signed(tree.item[node])):
-                            return False
+                            return NO_ROOM
                         frames[level, 0], known = node, level
             row = state.row_of[tree.item[target]]
             tree.baskets[target] = count_common(
                 state.paths, (depth - 1) * words, matrix, row, words
             )
         start = end
-    return True
+    return start

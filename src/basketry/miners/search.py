@@ -1,6 +1,5 @@
 """The contract that every miner meets: a request and an index in, a tree of frequent sets out."""
 
-import threading
 from collections.abc import Generator
 from contextlib import closing
 from dataclasses import dataclass
@@ -9,7 +8,8 @@ from typing import Any, Literal
 import numpy as np
 
 from basketry.miners.index import Index, dense_items
-from basketry.miners.neighbours import NO_ROOM, Job, new_stack, pairs
+from basketry.miners.neighbours import Job, pairs
+from basketry.miners.workspace import Workspace
 from basketry.runtime.arrays import Codes, Counts
 from basketry.runtime.parallel import Stop, stream, thread_count
 from basketry.runtime.pieces import Collector, Columns
@@ -23,7 +23,6 @@ STAGE = "Searching for frequent sets"
 #: Pieces stay near this size, so that counting or streaming a result takes little memory.
 PIECE_NODES = 1 << 18
 _MOST_PARTS = 64
-_FIRST_ROOM = 16
 _NOTHING_SKIPPED = np.empty(0, np.uint32)
 
 
@@ -39,6 +38,9 @@ class Request:
     limit: int
     listing: Listing = "all"
     fp_growth: bool = False
+
+    def job(self, roots: Codes, stop: Stop) -> Job:
+        return Job(roots, self.min_count, self.min_size, self.max_size, self.limit, stop)
 
     def dense_items(self, item_counts: Counts, n_baskets: int) -> int:
         """How many items the index should hold as bits."""
@@ -100,35 +102,16 @@ def _tasks(index: Index, request: Request, roots: Codes | None) -> list[Codes]:
 
 def _collector(index: Index, request: Request, most: int | None = None) -> Collector[Codes]:
     """A task of several roots stops once it has passed ``most`` nodes."""
-    local = threading.local()
-    n_items = len(index.item_counts)
-    only_pairs = request.listing == "all" and request.max_size == 2 and not request.fp_growth
-
-    def run(job: Job, columns: Columns) -> int:
-        out = Tree(*columns[:3])
-        if only_pairs:
-            return pairs(index, local.stack, job, out)
-        miner, new_state = _miner(request)
-        if local.state is None:
-            local.state = new_state(index, local.room)
-        last = columns[3] if request.listing == "imperfect" else _NOTHING_SKIPPED
-        if request.listing in ("closed", "maximal"):
-            return int(
-                miner(local.state, index, local.stack, job, out, request.listing == "maximal")
-            )
-        return int(miner(local.state, index, local.stack, job, out, last))
-
-    def make_room(room: int) -> None:
-        local.room, local.stack, local.state = room, new_stack(n_items, room), None
+    miner, new_state = _miner(request)
+    workspace = Workspace(index, new_state)
 
     def fill(roots: Codes, columns: Columns, stop: Stop) -> int:
-        limit = min(most, request.limit) if most and len(roots) > 1 else request.limit
-        job = Job(roots, request.min_count, request.min_size, request.max_size, limit, stop)
-        if not hasattr(local, "room"):
-            make_room(1 if only_pairs else _FIRST_ROOM)
-        while (nodes := run(job, columns)) == NO_ROOM:
-            make_room(4 * local.room)
-        return nodes
+        job, out = request.job(roots, stop), Tree(*columns[:3])
+        if most and len(roots) > 1:
+            job = job._replace(limit=min(most, job.limit))
+        if request.listing in ("closed", "maximal"):
+            return workspace.run(miner, job, out, request.listing == "maximal")
+        return workspace.run(miner, job, out, columns[3] if extra else _NOTHING_SKIPPED)
 
     extra = (np.uint32,) if request.listing == "imperfect" else ()
     return Collector(fill, DTYPES + extra, request.limit)
@@ -136,6 +119,8 @@ def _collector(index: Index, request: Request, most: int | None = None) -> Colle
 
 def _miner(request: Request) -> tuple[Any, Any]:
     """A kernel, and the function that makes its working arrays. Only that one is loaded."""
+    if request.listing == "all" and request.max_size == 2 and not request.fp_growth:
+        return lambda _, index, stack, job, out, __: pairs(index, stack, job, out), lambda *_: None
     from basketry.miners import eclat
 
     if request.listing in ("closed", "maximal"):

@@ -48,12 +48,6 @@ def nodes_where(mask: Mask) -> Codes:
     return np.flatnonzero(mask).astype(np.uint32)
 
 
-def pruned(tree: Tree, keep: Mask) -> Tree:
-    """The tree of the kept nodes, among which must be the parent of each."""
-    nodes, place = np.flatnonzero(keep), np.cumsum(keep, dtype=np.uint32)
-    return Tree(tree.item[nodes], place[nodes] - place[nodes - tree.up[nodes]], tree.baskets[nodes])
-
-
 def sizes(tree: Tree) -> Codes:
     """The number of items in each set."""
     result = np.empty(len(tree.up), np.uint32)
