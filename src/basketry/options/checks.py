@@ -1,7 +1,6 @@
 """Checks that turn what a user passed into a valid value, or into a clear error."""
 
 import dataclasses
-import functools
 import math
 from collections.abc import Collection, Mapping
 from fractions import Fraction
@@ -64,7 +63,6 @@ def several(value: Any) -> tuple[Any, ...]:
     return tuple(sorted(value, key=str) if isinstance(value, set | frozenset) else value)
 
 
-@functools.cache
 def field_names(kind: type) -> frozenset[str]:
     return frozenset(field.name for field in dataclasses.fields(kind))
 
