@@ -15,7 +15,7 @@ from benchmarks.timing import beside, best, within
 #: Each gives about a million rules: pairs, long sparse rules and long dense rules.
 MILLIONS = {
     "Online Retail": ("online_retail.csv.gz", {"top_items": 1000}),
-    "Retail": ("retail.dat", {"min_count": 9, "min_confidence": 0.25}),
+    "Retail": ("retail.dat", {"min_count": 10, "min_confidence": 0.5}),
     "chess": ("fimi/chess.dat", {"min_count": 2380, "min_confidence": 0.9}),
 }
 #: The min_support and min_threshold of the script.

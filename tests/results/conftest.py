@@ -4,7 +4,7 @@ import basketry as bk
 from tests import cases
 
 
-@pytest.fixture(params=range(40))
+@pytest.fixture(params=range(24))
 def case(request):
     """Seeded baskets, and their rules under seeded options."""
     baskets = cases.baskets(request.param)

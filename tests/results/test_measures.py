@@ -2,6 +2,7 @@ import itertools
 import math
 import re
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -9,7 +10,7 @@ import pytest
 from scipy import stats
 
 import basketry as bk
-from basketry.measures import hypergeometric, registry
+from basketry.measures import hypergeometric, reference, registry
 
 MEASURES = registry.RULE_MEASURES
 
@@ -31,13 +32,13 @@ def tea_to_jam(baskets, name):
 
 def test_measures_agree_with_arules_or_say_how_they_depart(shared):
     path = shared / "expected/groceries_measures.csv"
-    reference = pl.read_csv(path, infer_schema_length=None, null_values="NA")
-    rules = bk.mine(shared / "data/groceries.csv", min_count=reference["count"].min())
+    arules = pl.read_csv(path, infer_schema_length=None, null_values="NA")
+    rules = bk.mine(shared / "data/groceries.csv", min_count=arules["count"].min())
     sides = [pl.col(side).str.split("|").list.sort() for side in ("antecedent", "consequent")]
     ours = rules.with_measures(*MEASURES).to_polars()
-    ours = reference.select(sides).join(ours, ["antecedent", "consequent"], maintain_order="left")
-    assert len(ours) == len(reference) == 125
-    for theirs in reference.drop("antecedent", "consequent"):
+    ours = arules.select(sides).join(ours, ["antecedent", "consequent"], maintain_order="left")
+    assert len(ours) == len(arules) == 125
+    for theirs in arules.drop("antecedent", "consequent"):
         name = re.sub("(?<=[a-z])(?=[A-Z])", "_", theirs.name).lower().removeprefix("table.")
         given = theirs.is_not_null()  # arules leaves 0 ln 0 undefined, where we take its limit.
         values = ours[name].filter(given), theirs.filter(given).cast(float)
@@ -148,3 +149,8 @@ def test_any_measure_sorts_best_first_and_filters():
 def test_a_misspelt_measure_gets_the_nearest():
     with pytest.raises(bk.BasketryError, match="Did you mean 'odds_ratio'"):
         bk.mine(BASKETS).with_measures("oddsRatio")
+
+
+def test_the_docs_page_is_up_to_date():
+    page = Path(__file__).parents[2] / "docs/measures.md"
+    assert page.read_text(encoding="utf-8") == reference.page() + "\n"

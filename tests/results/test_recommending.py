@@ -10,11 +10,11 @@ SHOP = 3 * [["tea", "jam"]] + 2 * [["oat", "jam"]] + [["tea", "oat"], ["rye"]]
 
 def by_brute_force(rules, basket, n, by):
     rows = rules.select(by, "count", "consequent", "antecedent").rows()
-    best_first = sorted(rows, key=lambda row: (-row[0], -row[1], row[2], row[3]))
-    found = {}
+    best_first = sorted(rows, key=lambda row: (-row[0], -row[1], row[3], row[2]))
+    found, sides = {}, {(tuple(left), tuple(right)) for _, _, right, left in rows}
     for value, _, right, left in best_first:
         for item in right if set(left) <= set(basket) else []:
-            if item not in basket:
+            if item not in basket and (right == [item] or (tuple(left), (item,)) not in sides):
                 found.setdefault(item, (item, value, left, right))
     return list(found.values())[:n]
 
@@ -22,6 +22,7 @@ def by_brute_force(rules, basket, n, by):
 @pytest.mark.parametrize("by", ["score", "lift"])
 def test_one_basket_and_many_agree_with_brute_force(case, by):
     baskets, rules = case
+    rules = rules.filter(min_lift=1) if by == "lift" else rules
     rng, columns = random.Random(len(baskets)), ["item", "score", "antecedent", "consequent"]
     asked = [rng.sample(basket, rng.randint(0, len(basket))) for basket in baskets[1:6]]
     asked.append(baskets[0][:1])
@@ -39,6 +40,12 @@ def test_an_item_is_suggested_once_and_never_from_the_basket():
     found = bk.mine(SHOP, min_count=1).recommend({"tea", "oat"})
     assert found.columns[0] == "item"
     assert found["item"].to_list() == ["jam"]
+
+
+def test_an_item_does_not_ride_on_another_in_a_consequent():
+    baskets = 20 * [["tea", "pot", "milk"]] + 20 * [["tea", "pot"]] + 60 * [["milk"]]
+    found = bk.mine(baskets, min_count=1).recommend("tea", by="lift")
+    assert found["consequent", "lift"].rows() == [(["pot"], 2.5), (["milk"], 0.625)]
 
 
 def test_saved_rules_recommend_the_same(case, reopened):
@@ -65,6 +72,7 @@ def test_items_are_found_as_they_were_read(tmp_path, reopened):
     rules = bk.mine(earlier)
     for typed in "Green Tea", " green  TEA", "T1":
         assert rules.recommend([typed])["item"].to_list() == ["Jam"]
+        assert rules.recommend_all([[typed]]).select("item").rows() == [("Jam",)]
     assert reopened(rules).recommend(["GREEN TEA"])["item"].to_list() == ["Jam"]
     assert rules.recommend_all(later).select("order", "item").rows() == [("A7", "Jam")]
     assert bk.mine([[1, 2]]).recommend(["1"])["item"].to_list() == [2]
@@ -90,6 +98,7 @@ def test_an_id_column_may_share_a_name_with_ours():
         ((["tea"], 5, "antecedent"), "must name a measure"),
         ((["tea"], 5, ["lift"]), "must name a measure"),
         ((SHOP,), "recommend_all"),
+        (([{"item": "tea"}],), "recommend_all"),
         ((bk.read(SHOP),), "recommend_all"),
     ],
 )

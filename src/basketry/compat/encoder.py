@@ -45,7 +45,7 @@ class TransactionEncoder:
             from scipy.sparse import csr_matrix
 
             return csr_matrix((np.ones(len(rows), np.bool_), (rows, columns)), shape)
-        matrix = np.zeros(shape, np.bool_)
+        matrix = np.zeros(shape, np.bool_, "F")  # By column, as pandas will copy it.
         matrix[rows, columns] = True
         if self._output == "default":
             return matrix

@@ -86,7 +86,7 @@ def _frequent(
         found = itemsets(baskets, min_support=min_support, max_size=max_len or None, kind=kind)
         advice = "Raise min_support, or use basketry.itemsets, which needs far less."
         memory.ensure(len(found) * _BYTES_PER_SET, "A frozenset for each itemset", advice)
-        found, columns = found.sort(["size", "items"], descending=False), baskets.labels.to_list()
+        found, columns = found.sort("size", descending=False), baskets.labels.to_list()
         labels = df.columns[columns].tolist() if use_colnames else columns
         sets = label_objects(*found.sets.lists(found.nodes), labels, frozenset)
         support = found.counts / len(baskets)

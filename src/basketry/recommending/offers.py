@@ -33,11 +33,14 @@ def offers_of(sets: LabelledSets, antecedent: Codes, consequent: Codes) -> tuple
     root[sets.codes] = np.arange(len(sets.codes))
     offsets, items = sets.lists(consequent)
     rules = np.repeat(np.arange(len(consequent)), np.diff(offsets))
-    # An offer never wins if the same or a smaller antecedent makes a stronger one of its item.
     if len(items) > len(consequent):
+        # A rule for the item alone speaks for it: tea -> {milk, pot} may be strong by the pot only.
         pairs = pl.Series(antecedent[rules].astype(np.uint64) << 32 | items)
-        firsts = pairs.is_first_distinct().to_numpy()
-        rules, items = rules[firsts], items[firsts]
+        alone = pl.Series(np.diff(offsets)[rules] == 1)
+        spoken_for = pairs.is_in(pairs.filter(alone).implode())
+        kept = (alone | (pairs.is_first_distinct() & ~spoken_for)).to_numpy()
+        rules, items = rules[kept], items[kept]
+    # An offer never wins if a smaller antecedent makes a stronger one of its item.
     strength = (len(consequent) - rules).astype(np.float64)
     useful = ~redundant(sets, antecedent[rules], root[items], strength)
     rules, items = rules[useful], items[useful]

@@ -47,7 +47,7 @@ class Recommender:
         if not isinstance(by, str) or not rules.head(0).select(by).to_series().dtype.is_numeric():
             raise BasketryError(f"{option('by')} must name a measure, such as 'lift', not {by!r}.")
         #: Best first. Rules that were measured on other baskets may have none behind them.
-        self.rules = rules.take(rules.counts > 0).sort([by, "count", "consequent"])
+        self.rules = rules.take(rules.counts > 0).sort([by, "count"])
         self.by, self.labels = by, rules.sets.labels
         self._scores = self.rules.select(by).to_series().cast(pl.Float64).alias("score")
         self._offers, self._rule_of = offers_of(
@@ -62,9 +62,10 @@ class Recommender:
             warnings.warn(
                 str(unknown_item(labels[0], self.labels, " in these rules")), stacklevel=3
             )
-        (offers,) = chosen = self._room(1, n)
+        chosen = self._room(1, n)
         self._choose(np.array([0, len(codes)]), codes, chosen)
-        return self._table[offers[offers != NONE]]
+        offers: Codes = chosen[chosen != NONE]
+        return self._table[offers]
 
     def for_each(self, baskets: Baskets, n: int = 5) -> Suggestions:
         """The best n items for each basket. One that few rules apply to gets fewer."""
@@ -139,9 +140,7 @@ class Recommender:
 def _labels_in(basket: Any) -> tuple[Any, ...]:
     labels = several(basket)
     tabular = isinstance(basket, Baskets) or hasattr(basket, "columns")
-    if tabular or any(
-        isinstance(label, list | tuple | set | frozenset | np.ndarray) for label in labels
-    ):
+    if tabular or any(not isinstance(each, str) and hasattr(each, "__len__") for each in labels):
         raise BasketryError(
             "recommend takes the items of one basket, such as ['tea', 'jam']. "
             "For many baskets, use recommend_all."

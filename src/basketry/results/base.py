@@ -162,8 +162,7 @@ class Result(ABC):
         return [self._key(str(name), descending) for name in names]
 
     def _order(self, keys: list[NDArray[Any]]) -> Counts:
-        labels = (self._key(name, False) for name in self.item_columns)
-        return ordering.order(keys, labels)
+        return ordering.order([*keys, *(self._key(name, False) for name in self.item_columns)])
 
     def _narrowed(self, step: str, rows: Counts, hint: str | None = None) -> Self:
         taken = self._taken(rows)

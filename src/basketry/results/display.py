@@ -65,7 +65,8 @@ def _heading(excerpt: Excerpt) -> str:
     if "kept" in summary and isinstance(summary.get(noun), int):
         heading = f"{total:,} of {summary[noun]:,} {noun}"
     if isinstance(summary.get("baskets"), int):
-        heading += f" from {amount(summary['baskets'], 'baskets')}"
+        heading += " measured on" if "measured_on" in summary else " from"
+        heading += f" {amount(summary['baskets'], 'baskets')}"
     settings = [f"{name}={summary[name]}" for name in _SETTINGS if summary.get(name) is not None]
     return f"{heading} ({', '.join(settings)})" if settings else heading
 

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from basketry.baskets import Baskets
 from basketry.errors import BasketryError
-from basketry.planning.source import Source
 from basketry.reading import read
 from basketry.results.base import Result
 from basketry.results.naming import codes_among, codes_in
@@ -51,7 +50,7 @@ class Mined(Result):
         """The baskets, and for each of the row's ``item_columns`` those that hold its set."""
         from basketry.results.recounting import holding
 
-        source = self._source(baskets)
+        source = self.baskets if baskets is None else read(baskets)
         if not isinstance(source, Baskets):
             raise BasketryError(
                 "This needs the baskets on this machine, and this result came without them. "
@@ -62,9 +61,6 @@ class Mined(Result):
         codes = codes_in(source, self)
         sets = (self.sets.lists(one._nodes(name))[1] for name in self.item_columns)
         return source, [holding(source, codes[each]) for each in sets]
-
-    def _source(self, baskets: Any) -> Source | None:
-        return self.baskets if baskets is None else read(baskets)
 
     @abstractmethod
     def _nodes(self, column: str) -> Codes | None:

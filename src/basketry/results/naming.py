@@ -45,7 +45,7 @@ def codes_in(baskets: Source, result: "Mined") -> Codes:
         attempts.append((labels, theirs, False))
     if (ours := _own_keys(result)) is not None:
         attempts.insert(0, (ours, baskets.labels if theirs is None else theirs, False))
-    if getattr(baskets, "forgiving", False):
+    if any(getattr(each, "forgiving", False) for each in (baskets, result.baskets)):
         attempts.append((labels, baskets.labels, True))
     found = np.full(len(labels), -1)
     for wanted, known, forgiving in attempts:

@@ -1,6 +1,6 @@
 """Put rows in order by several keys."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,7 @@ def key_of(column: pl.Series, descending: bool) -> NDArray[np.uint64]:
     if column.dtype.is_float():
         values = column.cast(pl.Float64).to_numpy()
         values = 0.0 - values if descending else 0.0 + values  # Either way, -0.0 becomes 0.0.
-        key = (values.view(np.int64) >> 63).view(np.uint64)
+        key: NDArray[np.uint64] = (values.view(np.int64) >> 63).view(np.uint64)
         key |= _SIGN
         key ^= values.view(np.uint64)
         key[np.isnan(values)] = _LAST
@@ -37,9 +37,33 @@ def contenders(key: NDArray[Any], n: int) -> Counts:
     return np.flatnonzero(key <= np.partition(key, max(n - 1, 0))[max(n - 1, 0)])
 
 
-def order(keys: Sequence[NDArray[Any]], ties: Iterable[NDArray[Any]]) -> Counts:
-    """The positions of the rows, by ascending keys. Rows that tie on all keep their order."""
-    columns = {str(place): key for place, key in enumerate([*keys, *ties])}
-    frame = pl.DataFrame(columns)
-    rows = frame.select(pl.arg_sort_by(list(columns), maintain_order=True)).to_series()
-    return rows.to_numpy().astype(np.int64)
+def order(keys: Sequence[NDArray[Any]]) -> Counts:
+    """The positions of the rows, by ascending unsigned keys. Rows that tie keep their order.
+
+    A radix sort whose digits fill a word but for the row's place. NumPy sorts bare words with
+    vector instructions, several times as fast as comparing key by key where many rows tie.
+    """
+    rows = np.arange(len(keys[0]))
+    places, place_bits = rows.astype(np.uint64), len(rows).bit_length()
+    for digit in _digits(keys, 64 - place_bits) if len(rows) else ():
+        words = digit.take(rows) << place_bits | places
+        words.sort()
+        rows = rows.take(words.view(np.int64) & (1 << place_bits) - 1)
+    return rows
+
+
+def _digits(keys: Sequence[NDArray[Any]], bits: int) -> Iterator[NDArray[np.uint64]]:
+    """The bits in which the keys differ, laid end to end and cut up, from the lowest."""
+    digit, used = np.zeros(len(keys[0]), np.uint64), 0
+    for key in reversed(keys):
+        rest = (key - key.min()).astype(np.uint64, copy=False)
+        width = int(rest.max()).bit_length()
+        while width:
+            if used == bits:
+                yield digit
+                digit, used = np.zeros_like(digit), 0
+            taken = min(width, bits - used)
+            digit |= (rest & (1 << taken) - 1) << used
+            rest >>= taken
+            width, used = width - taken, used + taken
+    yield digit

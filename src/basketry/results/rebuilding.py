@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
+from numpy.typing import ArrayLike
 
 from basketry.errors import BasketryError
 from basketry.runtime.arrays import Codes, Counts, offsets_of
@@ -20,7 +21,7 @@ def sets_of(lists: pl.Series, counts: Counts) -> tuple[LabelledSets, Codes]:
         raise BasketryError("Each row of this table must name its items, and some do not.")
     flat = flat if flat.dtype.is_integer() else flat.cast(pl.String)
     labels = flat.unique().sort()
-    codes = (
+    codes: ArrayLike = (
         flat.replace_strict(labels, np.arange(len(labels), dtype=np.uint32)) if len(flat) else []
     )
     return sets_from_codes(offsets_of(lengths), np.asarray(codes, np.uint32), counts, labels)

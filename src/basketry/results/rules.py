@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from basketry.baskets import Baskets
-from basketry.errors import BasketryError
+from basketry.errors import BasketryError, option
 from basketry.measures import core, intervals, registry
 from basketry.measures.formulas.measure import Cells
 from basketry.options.results import Correction, SignificanceOptions, Test, probability
@@ -107,8 +107,8 @@ class Rules(Mined):
             rules = self if baskets is None else self._attached(baskets)
             passed = passing(rules, options)
         hint = (
-            "Chance could explain every one of these rules. More baskets would "
-            "help, as would fewer watched items, which make the correction smaller."
+            "Chance could explain every one of these rules. Real links are often among rarer "
+            f"items: try a higher {option('top_items')}, or more baskets."
         )
         kept = rules._narrowed("significant", passed.rows, hint if len(self) else None)
         kept = kept._with(*map(pl.Series, passed._fields[1:], passed[1:]))

@@ -1,5 +1,8 @@
 """Measures of how far a rule's counts are from what chance would give."""
 
+# NumPy types the results of its functions as Any.
+# mypy: disable-error-code="no-any-return"
+
 from importlib import import_module
 from typing import Any
 

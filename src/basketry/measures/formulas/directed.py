@@ -1,5 +1,8 @@
 """Measures of how well the antecedent predicts the consequent. Reversing a rule changes them."""
 
+# NumPy types the results of its functions as Any.
+# mypy: disable-error-code="no-any-return"
+
 import numpy as np
 
 from basketry.measures import intervals

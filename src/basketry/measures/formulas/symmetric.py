@@ -1,5 +1,8 @@
 """Measures of how closely two sides go together. Reversing a rule leaves them as they are."""
 
+# NumPy types the results of its functions as Any.
+# mypy: disable-error-code="no-any-return"
+
 import numpy as np
 
 from basketry.measures.formulas.measure import Cells, measure
