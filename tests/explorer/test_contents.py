@@ -66,6 +66,17 @@ def test_the_page_holds_no_id_and_no_path(command, tmp_path):
     assert not re.search(f"INV-77|CUST-88|{re.escape(tmp_path.name)}", page)
 
 
+def test_a_result_that_names_baskets_is_refused(sample):
+    with pytest.raises(bk.BasketryError, match="holds no ids"):
+        render(bk.mine(sample, top_items=10).recommend_all(sample))
+
+
+def test_rules_that_cannot_be_tested_are_not_called_chance(sample):
+    page = render(bk.mine(sample, top_items=50, min_size=4, min_count=10))
+    assert "not tested against chance" in page
+    assert contents(page)["findings"]
+
+
 def test_the_same_rules_give_the_same_page_in_any_order(sample):
     rules = bk.mine(sample, top_items=30)
     assert render(rules) == render(rules.sort("lift"))

@@ -14,7 +14,7 @@ _TESTED = (
 )
 _UNTESTED = (
     "The strongest rules by leverage. They are not tested against chance and basket size, which "
-    "needs the baskets themselves."
+    "needs pairs of items, and the baskets in memory."
 )
 _UNTESTED_ROWS = 24
 
@@ -36,7 +36,7 @@ def findings_of(result: Result) -> Findings:
         return Findings(introduction, [_card(row, result.noun == "findings") for row in rows])
     if not len(result):
         return Findings(_TESTED, [])
-    if not isinstance(result.baskets, Baskets):
+    if not isinstance(result.baskets, Baskets) or not len(result.filter(max_size=2)):
         best = range(min(len(result), _UNTESTED_ROWS))
         worded = [{"row": row, "sentence": glossary.example(result.take([row]))} for row in best]
         return Findings(_UNTESTED, [_card(row, False) for row in worded if row["sentence"]])

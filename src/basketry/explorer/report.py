@@ -3,6 +3,7 @@
 from typing import Any
 
 from basketry import __version__
+from basketry.errors import BasketryError
 from basketry.explorer import columns, wording
 from basketry.explorer.findings import findings_of
 from basketry.explorer.packing import Numbers
@@ -16,12 +17,17 @@ _BEST_BY = {"rules": "leverage", "itemsets": "count", "findings": "excess"}
 #: The column that colours the charts.
 _STRENGTH = {"rules": "lift", "findings": "ratio"}
 _FILTERS = "count", "confidence", "lift", "ratio"
-_STYLES = "base", "dial", "explorer", "table", "charts"
+_STYLES = "base", "dial", "explorer", "findings", "table", "charts", "products"
 
 
 def render(result: Result) -> str:
     """The explorer of a result, as HTML. It holds the best ``MOST_ROWS``, and says if that cuts."""
     noun, by = result.noun, _BEST_BY.get(result.noun)
+    if noun == "recommendations" and result.columns[0] != "item":
+        raise BasketryError(
+            "These recommendations name each basket, and a page is made to be passed on, so it "
+            "holds no ids. Write them as .csv, .xlsx or .parquet."
+        )
     held = result.top(MOST_ROWS, by) if by else result.head(MOST_ROWS)
     frame, numbers, findings = held.to_polars(), Numbers(), findings_of(held)
     contents: dict[str, Any] = {

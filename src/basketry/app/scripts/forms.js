@@ -5,7 +5,11 @@ const READERS = {
   choice: (value) => JSON.parse(value),
   number: Number,
   text: String,
-  lines: (value) => value.split("\n").map((line) => line.trim()).filter(Boolean),
+  lines: (value) =>
+    value
+      .split("\n")
+      .map((line) => line.trim())
+      .filter(Boolean),
 };
 
 /** The fields that are set. Two of the same name make a list. */
@@ -23,7 +27,9 @@ export function optionsIn(form) {
 export function addOptions(form, options) {
   for (const [name, value] of Object.entries(options)) {
     const field = form.elements[name];
-    field.value = Array.isArray(value) ? [...READERS.lines(field.value), ...value].join("\n") : value;
+    field.value = Array.isArray(value)
+      ? [...READERS.lines(field.value), ...value].join("\n")
+      : value;
   }
 }
 

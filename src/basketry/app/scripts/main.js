@@ -75,7 +75,12 @@ function concernNotice({ text, remedy }) {
     count();
   };
   const button = html("button", { onclick: apply }, "Leave them out");
-  return html("p", { class: "notice" }, html("span", {}, text), Object.keys(remedy).length > 0 && button);
+  return html(
+    "p",
+    { class: "notice" },
+    html("span", {}, text),
+    Object.keys(remedy).length > 0 && button,
+  );
 }
 
 async function count() {
@@ -104,7 +109,10 @@ function showItems() {
 }
 
 async function mine() {
-  const options = { reading: optionsIn(reading), mining: { top_items: dial.f, ...forecast.settings } };
+  const options = {
+    reading: optionsIn(reading),
+    mining: { top_items: dial.f, ...forecast.settings },
+  };
   const made = await ask(upload, "explorer", "Mining", options);
   if (!made) return;
   byId("result").src = made.address;

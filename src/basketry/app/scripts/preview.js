@@ -24,8 +24,10 @@ function offerColumns(selects, { columns, recognised }) {
     }
     named.set(select.name, select);
     const found = [recognised[select.name] ?? []].flat();
-    const title = (value) => [...select.options].find((each) => each.value === JSON.stringify(value))?.text;
-    const automatic = found.length && !chosen ? `${found.map(title).join(" + ")} (recognised)` : "Automatic";
+    const title = (value) =>
+      [...select.options].find((each) => each.value === JSON.stringify(value))?.text;
+    const automatic =
+      found.length && !chosen ? `${found.map(title).join(" + ")} (recognised)` : "Automatic";
     select.options[0].text = automatic;
     if (select.dataset.kind !== "column") continue;
     for (const name of found) roles.set(name, select.previousElementSibling.firstChild.data);
@@ -39,10 +41,18 @@ export function drawPreview(seen) {
   const shown = columns.slice(0, rows[0]?.length ?? 0);
   const marked = (at) => ({ class: roles.has(shown[at]) && "used" });
   const heading = (name, at) => html("th", marked(at), html("small", {}, roles.get(name)), name);
-  const line = (row) => html("tr", {}, row.map((cell, at) => html("td", marked(at), cell)));
+  const line = (row) =>
+    html(
+      "tr",
+      {},
+      row.map((cell, at) => html("td", marked(at), cell)),
+    );
   fill(byId("preview"), html("tr", {}, shown.map(heading)), rows.map(line));
   const cut = shown.length > 0 && shown.length < columns.length;
-  fill(byId("more-columns"), cut && `${shown.length} of its ${fixed(columns.length)} columns are shown.`);
+  fill(
+    byId("more-columns"),
+    cut && `${shown.length} of its ${fixed(columns.length)} columns are shown.`,
+  );
   fill(byId("preview-notes"), listItems(notes));
   fill(byId("problem"), problem);
   byId("preview-card").hidden = !rows.length;

@@ -58,7 +58,9 @@ function sent(file, signal) {
         ? resolve(JSON.parse(request.responseText))
         : reject(new Error(request.responseText));
     request.onerror = request.onabort = () =>
-      reject(new Error("That could not be copied. Choose a file, not a folder, while the app runs."));
+      reject(
+        new Error("That could not be copied. Choose a file, not a folder, while the app runs."),
+      );
     signal.onabort = () => request.abort();
     request.send(file);
   });

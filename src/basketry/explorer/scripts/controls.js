@@ -38,7 +38,11 @@ function chip(text, undo) {
     change(undo);
     byId("selected").focus();
   };
-  return html("button", { class: "chip", "aria-label": label, onclick: remove }, html("bdi", {}, text));
+  return html(
+    "button",
+    { class: "chip", "aria-label": label, onclick: remove },
+    html("bdi", {}, text),
+  );
 }
 
 function chips() {
@@ -48,9 +52,12 @@ function chips() {
   return [
     holding.map((item) => chip(products.labels[item], others(item))),
     region &&
-      chip(`${range(region.count, fixed)} baskets, ${range(region.confidence, percent)} ${confidences.name}`, {
-        region: null,
-      }),
+      chip(
+        `${range(region.count, fixed)} baskets, ${range(region.confidence, percent)} ${confidences.name}`,
+        {
+          region: null,
+        },
+      ),
     isFiltered() && html("button", { class: "plain", onclick: clearFilters }, "Clear filters"),
   ];
 }

@@ -17,7 +17,11 @@ const listable = (label) => (/[|\r\n]|^"|^$/.test(label) ? inQuotes(label) : lab
 
 function csvCell(column, row) {
   if (column.style === "items") {
-    return textCell(itemsIn(column, row).map((item) => listable(products.labels[item])).join("|"));
+    return textCell(
+      itemsIn(column, row)
+        .map((item) => listable(products.labels[item]))
+        .join("|"),
+    );
   }
   const value = column.values[row];
   if (column.style === "text") return textCell(value);

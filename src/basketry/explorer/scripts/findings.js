@@ -20,7 +20,12 @@ function comparison({ count, expected }) {
   const most = Math.max(count, expected);
   const line = (name, value, kind) => [
     html("dt", {}, name),
-    html("dd", {}, bar(value / most, kind), html("b", {}, fixed(value, value < 10 && kind ? 1 : 0))),
+    html(
+      "dd",
+      {},
+      bar(value / most, kind),
+      html("b", {}, fixed(value, value < 10 && kind ? 1 : 0)),
+    ),
   ];
   return html("dl", {}, line("Baskets", count), line("Expected", expected, "pale"));
 }
@@ -34,14 +39,22 @@ export function findingCard(finding) {
     names.length > 0 && html("h3", {}, names),
     html("p", {}, sentence),
     expected !== undefined && comparison(finding),
-    remarks.length > 0 && html("ul", { class: "remarks" }, remarks.map((text) => html("li", {}, text))),
+    remarks.length > 0 &&
+      html(
+        "ul",
+        { class: "remarks" },
+        remarks.map((text) => html("li", {}, text)),
+      ),
   );
 }
 
 export function drawFindings() {
   const rows = selection();
   const found = findingsAbout(rows);
-  fill(byId("finding-count"), noun === "rules" && found.length > 0 && `${amount(found.length, "findings")}.`);
+  fill(
+    byId("finding-count"),
+    noun === "rules" && found.length > 0 && `${amount(found.length, "findings")}.`,
+  );
   fill(byId("cards"), paged(byId("cards-pager"), found, CARDS).map(findingCard));
   const onlyRules = html(
     "p",

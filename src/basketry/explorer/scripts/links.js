@@ -96,7 +96,11 @@ function drawNetwork(rows) {
   };
   fill(
     byId("network"),
-    html("ul", {}, items.map((item) => html("li", { title: products.labels[item] }, productLink(item)))),
+    html(
+      "ul",
+      {},
+      items.map((item) => html("li", { title: products.labels[item] }, productLink(item))),
+    ),
     svg(
       "svg",
       { width, height },

@@ -26,7 +26,10 @@ export function paged(pager, list, size) {
   const [text, back, next] = pager.children;
   pager.hidden = list.length <= size;
   text.textContent = `${fixed(start + 1)}–${fixed(end)} of ${fixed(list.length)}`;
-  for (const [button, step, possible] of [[back, -1, start > 0], [next, 1, end < list.length]]) {
+  for (const [button, step, possible] of [
+    [back, -1, start > 0],
+    [next, 1, end < list.length],
+  ]) {
     button.ariaDisabled = !possible;
     button.onclick = () => {
       if (!possible) return;

@@ -1,7 +1,15 @@
 // The products from the most frequent down, with the cut at f, and a page for each.
 
 import {
-  antecedents, confidences, consequents, contents, counts, itemColumns, noun, products, strengths,
+  antecedents,
+  confidences,
+  consequents,
+  contents,
+  counts,
+  itemColumns,
+  noun,
+  products,
+  strengths,
 } from "./contents.js";
 import { nothingSelected } from "./controls.js";
 import { byId, fill, html } from "./dom.js";
@@ -54,7 +62,10 @@ export function drawProducts() {
 /** The best rows that have the product alone on one side, each named by its other side. */
 function drawPartners(list, item, rows, own, other) {
   const alone = (row) => own.offsets[row + 1] - own.offsets[row] === 1;
-  const best = rows.filter(holds(item, [own])).filter(alone).slice(0, PARTNERS);
+  const best = rows
+    .filter(holds(item, [own]))
+    .filter(alone)
+    .slice(0, PARTNERS);
   const line = (row) =>
     html(
       "li",

@@ -2,7 +2,13 @@
 
 import { SHADES, shadeOf } from "./colours.js";
 import {
-  antecedents, confidences, consequents, contents, counts, namesIn, strengths,
+  antecedents,
+  confidences,
+  consequents,
+  contents,
+  counts,
+  namesIn,
+  strengths,
 } from "./contents.js";
 import { byId, fill, html, onWidth, svg } from "./dom.js";
 import { amount, percent, styled } from "./format.js";
@@ -29,7 +35,12 @@ function scatterAxes(width, height) {
   const x = (count) => MARGIN.left + (Math.log(count / low) / span) * across;
   const y = (confidence) => floor - (confidence / top) * (floor - MARGIN.top);
   return {
-    width, height, top, floor, x, y,
+    width,
+    height,
+    top,
+    floor,
+    x,
+    y,
     xs: counts.values.map(x),
     ys: confidences.values.map(y),
     count: (x) => low * Math.exp(((x - MARGIN.left) / across) * span),
@@ -52,7 +63,8 @@ function gridLines() {
   for (let power = -9; power <= 0; power++) {
     for (const support of [1, 2, 5].map((lead) => lead * 10 ** power)) {
       const at = x(support * contents.baskets);
-      if (support > 1 || at < Math.max(MARGIN.left, taken + 56) || at > width - MARGIN.right) continue;
+      if (support > 1 || at < Math.max(MARGIN.left, taken + 56) || at > width - MARGIN.right)
+        continue;
       taken = at;
       parts.push(
         svg("line", { class: "grid", x1: at, x2: at, y1: MARGIN.top, y2: floor }),

@@ -1,7 +1,14 @@
 // The rows that the slider, the search and the filters leave, and their order.
 
 import {
-  columnNamed, columns, confidences, contents, counts, itemColumns, namesIn, products,
+  columnNamed,
+  columns,
+  confidences,
+  contents,
+  counts,
+  itemColumns,
+  namesIn,
+  products,
 } from "./contents.js";
 import { state } from "./state.js";
 
@@ -12,7 +19,9 @@ const foldedLabels = products.labels.map(folded);
 
 /** For each comma-separated part of the search, a test of whether a text has all its words. */
 function searchTerms() {
-  const parts = folded(state.search).split(",").map((part) => part.match(/\S+/g));
+  const parts = folded(state.search)
+    .split(",")
+    .map((part) => part.match(/\S+/g));
   return parts.filter(Boolean).map((words) => (text) => words.every((word) => text.includes(word)));
 }
 
@@ -32,7 +41,11 @@ function having(wanted, sides = itemColumns) {
   };
 }
 
-export const holds = (item, sides) => having(foldedLabels.map((_, each) => each === item), sides);
+export const holds = (item, sides) =>
+  having(
+    foldedLabels.map((_, each) => each === item),
+    sides,
+  );
 
 function searchTests() {
   const sides = state.side ? [columnNamed(state.side)] : itemColumns;
@@ -44,7 +57,10 @@ function searchTests() {
   );
 }
 
-const within = ({ values }, [low, high]) => (row) => values[row] >= low && values[row] <= high;
+const within =
+  ({ values }, [low, high]) =>
+  (row) =>
+    values[row] >= low && values[row] <= high;
 
 /** The tests that a row must pass, under the name of the choice that they come from. */
 function tests() {

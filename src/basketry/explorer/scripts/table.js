@@ -38,7 +38,12 @@ export function drawTable() {
     heading.ariaSort = state.sort?.by === name ? direction : null;
   }
   const rows = paged(byId("rows-pager"), sortedSelection(), TABLE_ROWS);
-  const line = (row) => html("tr", {}, shown.map((column) => tableCell(column, row)));
+  const line = (row) =>
+    html(
+      "tr",
+      {},
+      shown.map((column) => tableCell(column, row)),
+    );
   fill(byId("rows").tBodies[0], rows.map(line));
   fill(byId("no-rows"), !rows.length && nothingSelected());
 }
