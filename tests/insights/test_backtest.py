@@ -76,6 +76,7 @@ def test_baskets_after_the_test_period_are_not_used():
         28,
         1,
     ]
+    assert summary["in_neither"] == 99
     assert summary["tested_on"] == "2024-02-01 to 2024-02-29"
 
 

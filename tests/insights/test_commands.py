@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import fastexcel
 import pytest
@@ -70,3 +71,11 @@ def test_two_files_are_compared(folder, orders, capsys):
 def test_an_empty_result_says_so_and_succeeds(folder, capsys):
     assert run(["compare", "orders.csv", "--split", "2025-07-01"]) == 0
     assert "Nothing differs" in capsys.readouterr().err
+
+
+def test_the_walkthrough_quotes_what_the_sample_gives(sample):
+    page = (Path(__file__).parents[2] / "docs/walkthrough.md").read_text()
+    found = bk.shortlist(sample), bk.bundles(sample), bk.compare(sample, first="Riverside")
+    for result in (*found, bk.backtest(sample)):
+        assert f"```text\n{result.select('sentence').item(0, 0)}\n```" in page
+    assert len(bk.compare(sample, first="2025-Q4", second="2025-Q3")) == 0

@@ -37,6 +37,19 @@ def test_larger_and_more_uneven_baskets_are_no_difference():
     assert sum(not differences(*two) for two in shops) >= 19
 
 
+def test_the_same_links_in_larger_baskets_do_not_go_together_more():
+    def shop(rng, mean, spread):
+        appetites = rng.lognormal(mean, spread, (6000, 1))
+        held = rng.random((6000, 80)) < -np.expm1(-appetites / 80)
+        missions = rng.random((6000, 10)) < -np.expm1(-appetites / 300)
+        held[:, :20] |= np.repeat(missions, 2, axis=1)
+        return held
+
+    rngs = map(np.random.default_rng, range(20))
+    found = [differences(shop(rng, 2, 1), shop(rng, 1.3, 0.4)) for rng in rngs]
+    assert sum(any(row[0] == "together more" for row in each) for each in found) <= 1
+
+
 def test_selling_more_is_told_from_going_together_more():
     rng = np.random.default_rng(0)
     first, second = (independent(rng, 10_000, spread=0.7, mean=1.5) for _ in range(2))

@@ -49,6 +49,7 @@ def backtest(baskets: Any, **options: Any) -> Table:
         learning_baskets=len(held.earlier),
         test_baskets=len(held.shown),
         too_small=held.too_small,
+        in_neither=len(baskets) - len(held.earlier) - len(held.shown) - held.too_small,
         learnt_on=held.days and held.days[0],
         tested_on=held.days and held.days[1],
         suggestions=checked.n,

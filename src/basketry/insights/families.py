@@ -62,7 +62,7 @@ def names(baskets: Baskets, family: Counts, wanted: Counts) -> dict[int, str]:
     named: dict[str, int] = {}
     for code, labels in members.group_by("family", maintain_order=True).agg("label").iter_rows():
         plain = labels[0] if len(labels) == 1 else f"{labels[0]} and {len(labels) - 1:,} more"
-        name = ", ".join(labels)
+        name = " + ".join(labels)
         if len(name) > _LONGEST_NAME:
             shared = _shared_words(labels)
             name = f"{shared} ({len(labels):,} items)" if len(shared) >= _SHORTEST_NAME else plain

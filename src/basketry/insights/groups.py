@@ -61,7 +61,8 @@ def side_by_side(first: Baskets, second: Baskets) -> tuple[Baskets, tuple[Group,
         theirs = pl.select(pl.coalesce(spelt, theirs)).to_series()
     labels = pl.concat([first.labels.cast(theirs.dtype), theirs])
     both = assemble(numbers, codes, labels, n_baskets=len(first) + len(second))
-    both = replace(both, sources=(*first.sources, *second.sources))
+    audit = replace(first.audit, notes=tuple(dict.fromkeys(first.audit.notes + second.audit.notes)))
+    both = replace(both, audit=audit, sources=(*first.sources, *second.sources))
     names = [each.sources[0].name if len(each.sources) == 1 else "" for each in (first, second)]
     if "" in names or names[0] == names[1]:
         names = ["the first source", "the second source"]
