@@ -39,6 +39,7 @@ BEFORE_READING = {
     "mine absent.csv -o x.txt": "names no format",
     "mine absent.csv -o nowhere/x.csv": "no folder",
     "itemsets absent.csv --min-lift 1": "no option --min-lift",
+    "bundles absent.csv --sort count": "basketry show",
     "recommend absent.parquet": "either one basket",
     "recommend absent.parquet tea.csv --basket order": "--basket-column",
     "recommend": "Name a saved result",
@@ -46,6 +47,7 @@ BEFORE_READING = {
 }
 AFTER_READING = {
     "mine tea.csv --item product": "'product'",
+    "mine tea.csv --item tea": "--containing tea",
     "mine tea.csv --containing tee": "Did you mean 'tea'",
     "mine tea.csv -o tea.csv": "is an input",
     "mine 't*.csv' -o ./tea.csv": "is an input",

@@ -32,6 +32,7 @@ SHARED = {
     ReadOptions: "Reading",
     RunOptions: "Running",
 }
+_THROUGH_SHOW = " Save the result with -o FILE.parquet, and give that to basketry show."
 ANY_LIMIT = (
     "--min-NAME N, --max-NAME N",
     "Keep only the rows within this limit on any column or measure, such as --max-count 50.",
@@ -108,7 +109,8 @@ class Command:
         parsed, unknown = parser.parse_known_intermixed_args(arguments)
         if unknown:
             name = unknown[0].partition("=")[0]
-            parser.error(f"There is no option {name}.{nearest(name, known, 3)}")
+            hint = _THROUGH_SHOW if name in ("--sort", "--limit") else nearest(name, known, 3)
+            parser.error(f"There is no option {name}.{hint}")
         typed = vars(parsed)
         keywords = {name[2:].replace("-", "_"): typed[name] for name in limits}
         return Request(parsed.files, self.flags, typed, keywords)
@@ -117,7 +119,7 @@ class Command:
         """Help texts are read from the source, so they are left out unless they will be shown."""
         parser = _Parser(
             f"basketry {self.body.__name__}",
-            "%(prog)s FILE... [OPTIONS]",
+            f"%(prog)s{' FILE...' * self.reads} [OPTIONS]",
             self.description,
             formatter_class=partial(argparse.RawDescriptionHelpFormatter, max_help_position=28),
             add_help=False,

@@ -147,5 +147,8 @@ class Request:
             text = str(error)
             for each in self._flags.get(ReadOptions, ()):
                 text = re.sub(rf"{flag(each.field.name)}(?![\w-])", each.names[0], text)
+            item = self.given(ReadOptions).get("item")
+            if item and repr(item) in text and "--containing" in self.flag_names:
+                text += f"\n--item names a column. For one product, use {flag('containing', item)}."
             error.args = (text,)
             raise

@@ -19,7 +19,7 @@ class ViewOptions:
     """The direction. Best first is largest first, but for labels, p-values and the like."""
     measure: Sequence[str] = field(default=(), metadata={"metavar": "NAME"})
     """Add a column for this measure, or for all of them with "all"."""
-    limit: int | None = None
+    limit: int | None = field(default=None, metadata={"aliases": ["-n"]})
     """Keep only the first rows, in any format."""
 
     def __post_init__(self) -> None:

@@ -47,12 +47,23 @@ def recommend(request: Request) -> None:
         )
     options = request.options(RecommendOptions)
     if orders:
-        result: Result = saved.recommend_all(request.read(orders), n=options.n, by=options.by)
+        baskets = request.read(orders)
+        table = saved.recommend_all(baskets, n=options.n, by=options.by)
+        ids = table.columns[: table.columns.index("rank")]
+        result, first = _by_id(table, ids), [*ids, "rank"]
     else:
-        result = _for_one(request, saved, list(basket), options)
-    ids = result.columns[: result.columns.index("item")]
-    always = [*ids, options.by]
-    request.emit(result, columns=[*ids, *_COLUMNS], always=always)
+        result, first = _for_one(request, saved, list(basket), options), []
+    request.emit(result, columns=[*first, *_COLUMNS], always=[*first, options.by])
+
+
+def _by_id(table: "Result", ids: list[str]) -> "Result":
+    """In an order that shuffling the file does not change. Shorter first puts 9 before 10."""
+    import polars as pl
+
+    texts = [pl.nth(place).cast(pl.String) for place in range(len(ids))]
+    keys = [key for text in texts for key in (text.str.len_chars(), text)]
+    order = table.select(*ids).select(pl.arg_sort_by(keys, maintain_order=True))
+    return table.take(order.to_series().to_numpy())
 
 
 def _for_one(
