@@ -66,6 +66,10 @@ RECOGNISED = {
     "one basket of such items": ("item1,item2,item3", "item1,item2,item3"),
     "equal baskets": ("a1,b2,c3,d4,e5\n" * 2, "a1,b2,c3,d4,e5 / a1,b2,c3,d4,e5"),
     "many blank rows on top": ("\n" * 1234 + "order,item\n1,tea\n1,jam\n2,oat", TWO),
+    "ids beside coded items": ("T100,I1,I2\nT200,I2\nT300,I3,I1", "I1,I2 / I2 / I3,I1"),
+    "ids beside numbers": ("901,1,2\n905,2\n911,1,2\n920,1", "1,2 / 2 / 1,2 / 1"),
+    "first items with digits": ("7up,tea,jam\ncola 1l,oat", "7up,tea,jam / cola 1l,oat"),
+    "symbols": ("€,tea\ntea", "€,tea / tea"),
     "a count column": ("Item(s),Item 1,Item 2\n2,tea,jam\n1,oat,", TWO),
     "past the header": ("order,items\n1,tea,jam\n2,oat", TWO),
     "past a lone header": ("items\ntea,jam\noat", TWO),
@@ -125,6 +129,7 @@ def test_recognised(save, text, expected):
 
 ASKED = {
     "no header": ("1,tea\n1,jam\n2,tea\n2,oat", "basket='column_1', item='column_2'"),
+    "numbered items": ("1,item5\n1,item2\n2,item5", "basket='column_1', item='column_2'"),
     "item first": ("tea,1\njam,1\ntea,2\noat,2", "basket='column_2', item='column_1'"),
     "shuffled": ("1,tea\n2,tea\n1,jam\n2,oat", "basket='column_1', item='column_2'"),
     "numbers": ("1,2\n2,3\n1,3\n3,1", "if each row is an order line"),
@@ -202,7 +207,7 @@ def test_what_comes_after_the_first_rows_is_checked_too(save):
     with pytest.raises(bk.BasketryError, match="left over"):
         bk.read(save(top + "a,tea, green,fresh\n"))
     flags = "tea,jam\n" + "1,0\n0,1\n" * 20_000
-    with pytest.raises(bk.BasketryError, match="'jam' holds 'Maybe'"):
-        bk.read(save(flags + "1,Maybe\n"))
+    with pytest.raises(bk.BasketryError, match="'jam' holds 'maybe'"):
+        bk.read(save(flags + "1,maybe\n"))
     wide = [f"item {n}" for n in range(400)]
     assert contents(bk.read(save("tea,jam\noat\n" * 5000 + ",".join(wide))))[-1] == set(wide)

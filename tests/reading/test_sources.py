@@ -295,6 +295,7 @@ def test_typed_data_is_taken_as_it_is(source, expected):
         (LINES, {"layuot": "lines"}, "Did you mean 'layout'"),
         (LINES, {"layout": "wide"}, "must be one of"),
         (LINES, {"max_basket_size": 0}, "at least 1"),
+        (b"tea,jam\noat", {"skip_rows": 10**30}, "skips all"),
         (LINES, {"delimiter": ";;"}, "one ASCII character"),
         (LINES, {"encoding": "zip"}, "not a known text encoding"),
     ],

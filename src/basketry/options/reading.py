@@ -2,7 +2,7 @@
 
 import codecs
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from basketry.errors import BasketryError, option
@@ -11,6 +11,7 @@ from basketry.options.checks import one_of, several, whole_number
 Layout = Literal["lines", "baskets", "onehot", "attributes"]
 DateOrder = Literal["dmy", "mdy", "ymd"]
 
+_COLUMN = {"metavar": "COLUMN"}
 _SPELT_OUT = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "pipe": "|"}
 
 
@@ -20,23 +21,23 @@ class ReadOptions:
 
     layout: Layout | None = None
     """A row per order line, a row per basket, a column per item, or a column per attribute."""
-    basket: Sequence[str] | None = None
+    basket: Sequence[str] | None = field(default=None, metadata=_COLUMN)
     """The column, or several, whose values say which basket a row belongs to."""
-    item: str | None = None
+    item: str | None = field(default=None, metadata=_COLUMN)
     """The column that identifies the item."""
-    label: str | None = None
+    label: str | None = field(default=None, metadata=_COLUMN)
     """The column that names the item, where the item column holds a code."""
-    quantity: str | bool | None = None
+    quantity: str | bool | None = field(default=None, metadata=_COLUMN)
     """The column of quantities, where 0 or less is not a purchase; turn it off to keep all."""
-    status: str | bool | None = None
-    """The column that marks orders as cancelled; turn it off to keep them."""
-    price: str | None = None
+    status: str | bool | None = field(default=None, metadata=_COLUMN)
+    """The column that marks lines as cancelled or returned; turn it off to keep them."""
+    price: str | None = field(default=None, metadata=_COLUMN)
     """The column of unit prices or line totals, for revenue."""
-    date: str | None = None
+    date: str | None = field(default=None, metadata=_COLUMN)
     """The column of dates, for periods."""
-    segment: str | None = None
+    segment: str | None = field(default=None, metadata=_COLUMN)
     """The column by which baskets are compared, such as the store."""
-    keep: Sequence[str] | None = None
+    keep: Sequence[str] | None = field(default=None, metadata=_COLUMN)
     """Further columns to keep for later use, such as categories."""
     exclude: Sequence[str | int] | None = None
     """Items to leave out, such as postage, by label or by code."""

@@ -1,10 +1,8 @@
 """``read``: open a source, recognise its layout, number and clean its entries, and pack them."""
 
-import inspect
-from collections.abc import Callable
 from dataclasses import replace
 from importlib import import_module
-from typing import Any, Concatenate, ParamSpec, cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -12,6 +10,7 @@ from basketry.baskets import Audit, Baskets
 from basketry.errors import BasketryError, option
 from basketry.options.checks import from_keywords
 from basketry.options.reading import ReadOptions
+from basketry.options.signatures import takes
 from basketry.reading import notes as wording
 from basketry.reading.extras import Extras
 from basketry.reading.recognition.layout import recognise
@@ -19,24 +18,8 @@ from basketry.reading.resolving import resolve
 from basketry.reading.sources import open_source, translated_errors
 from basketry.runtime.parallel import running
 
-P = ParamSpec("P")
 
-
-def _with_keywords_of(
-    options: Callable[P, ReadOptions],
-) -> Callable[[Callable[..., Baskets]], Callable[Concatenate[Any, P], Baskets]]:
-    """Show type checkers, editors and ``help`` the fields of ``options`` as keywords."""
-
-    def decorate(function: Any) -> Any:
-        own = inspect.signature(function)
-        keywords = inspect.signature(options).parameters.values()
-        function.__signature__ = own.replace(parameters=[own.parameters["source"], *keywords])
-        return function
-
-    return decorate
-
-
-@_with_keywords_of(ReadOptions)
+@takes(ReadOptions)
 def read(source: Any, **options: Any) -> Baskets:
     """Read orders as baskets. ``baskets.audit`` says what was recognised, merged or left out.
 

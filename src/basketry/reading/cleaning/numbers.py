@@ -1,5 +1,7 @@
 """Numbers as people write them: 1.234,50 or $1,234.50 or (3) or 3- or 2 kg."""
 
+from collections.abc import Callable
+
 import polars as pl
 
 from basketry.errors import BasketryError, option
@@ -13,20 +15,17 @@ _WITH_POINT = r"^(\d*|[1-9]\d{0,2}(,\d{2,3})*,\d{3})(\.\d*)?$"
 _WITH_COMMA = r"^(\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?$"
 
 
-class NotANumber(BasketryError):
-    def __init__(self, column: str, text: str, advice: str) -> None:
-        super().__init__(column, text, advice)
-        self.text = text
-
-    def __str__(self) -> str:
-        column, text, advice = self.args
-        return f"The column {column!r} holds {text[:60]!r}, which is not a number. {advice}"
-
-
-def parse(values: pl.Series, decimal: str | None, likely: str | None, advice: str) -> pl.Series:
+def parse(
+    values: pl.Series,
+    decimal: str | None,
+    likely: str | None,
+    advice: str,
+    column_of: Callable[[int], str] | None = None,
+) -> pl.Series:
     """Floats, with null for blanks. Anything else that is not a number is an error.
 
     A value such as 1,250 follows ``decimal``, or else the other values, or else ``likely``.
+    Where values come from several columns, ``column_of`` names that of each, for the error.
     """
     if values.dtype.is_numeric() or values.dtype in (pl.Boolean, pl.Null):
         values = values.cast(pl.Float64).fill_nan(None)
@@ -47,7 +46,11 @@ def parse(values: pl.Series, decimal: str | None, likely: str | None, advice: st
             pl.lit(None, pl.Float64).alias("comma" if decimal == "." else "point")
         )
     if len(bad := read.filter(point.is_null() & comma.is_null() & ~pl.col("unknown"))):
-        raise NotANumber(values.name, bad["text"][0], advice)
+        text = bad["text"][0]
+        name = column_of(values.index_of(text) or 0) if column_of else values.name
+        raise BasketryError(
+            f"The column {name!r} holds {text[:60]!r}, which is not a number. {advice}"
+        )
     if len(either := read.filter(point != comma)):
         points, commas = (
             len(read.filter(a.is_not_null() & b.is_null()))

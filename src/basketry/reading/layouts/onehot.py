@@ -84,8 +84,4 @@ def _text_marks(texts: pl.Series, column_of: Callable[[int], str]) -> Marks:
         f"with {option('basket')}, set others aside with {option('keep')}, or choose another "
         f"{option('layout')}."
     )
-    try:
-        return _marks(numbers.parse(amounts, None, ".", advice))
-    except numbers.NotANumber as error:
-        at = amounts.index_of(error.text) or 0
-        raise numbers.NotANumber(column_of(at), texts[at], advice) from None
+    return _marks(numbers.parse(amounts, None, ".", advice, column_of))

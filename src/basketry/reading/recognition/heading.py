@@ -53,10 +53,9 @@ class Heading:
 class Empty(BasketryError):
     """A source with no rows at all. Among several files, that is no fault."""
 
-    def __init__(self, name: str) -> None:
-        super().__init__(
-            f"There is nothing to read: {name} is empty. Check the path or the export."
-        )
+
+def empty(name: str) -> Empty:
+    return Empty(f"There is nothing to read: {name} is empty. Check the path or the export.")
 
 
 def names_roles(row: Row, others: tuple[str, ...] = _GROUPING) -> bool:
@@ -75,11 +74,11 @@ def _numbers_columns(row: Row, body: list[Row]) -> bool:
 
 def find_heading(rows: list[Row], options: ReadOptions, name: str) -> Heading:
     rows = [_trimmed(row) for row in rows]
-    filled = [at for at in range(options.skip_rows or 0, len(rows)) if rows[at]]
+    filled = [at for at in range(min(options.skip_rows or 0, len(rows)), len(rows)) if rows[at]]
     if not filled:
         if any(rows):
             raise BasketryError(f"{option('skip_rows', options.skip_rows)} skips all of {name}.")
-        raise Empty(name)
+        raise empty(name)
     lines = [rows[at][:_JUDGED_WIDTH] for at in filled]
     titles = 0 if options.skip_rows is not None else _count_titles(lines, options)
     top, first, body, doubtful = filled[titles], lines[titles], lines[titles + 1 :], False
@@ -237,7 +236,7 @@ def _is_even(first: Row, body: list[Row]) -> bool:
 
 
 def _is_value(cell: str) -> bool:
-    return is_flag(cell) or re.search(r"\d", cell) is not None
+    return (is_flag(cell) and len(cell) > 1) or re.search(r"\d", cell) is not None
 
 
 def _flags_only(body: list[Row]) -> bool:

@@ -12,6 +12,7 @@ from basketry.options.reading import ReadOptions
 _ID = ("id", "number", "no", "num", "nr", "nbr", "key", "code", "ref", "reference")
 _NAME = ("name", "title", "description", "desc")
 _THING = ("product", "item", "article", "prod", "stock", "goods", "material", "variant")
+_NUMBERED = re.compile(r"(items?|products?|articles?|sku|prod|v|x|col|column|field|)(\d{1,9})")
 
 
 def _ids(*nouns: str, bare: bool = True) -> list[str]:
@@ -165,13 +166,11 @@ def _key(name: str) -> str | None:
 
 def numbered_items(names: Sequence[str]) -> list[str]:
     """Columns such as Item 1, Item 2 and Item 3, or R's V1, V2 and V3."""
-    pattern = r"(?:items?|products?|articles?|sku|prod|v|x|col|column|field|)\d+"
-    found = [name for name in names if re.fullmatch(pattern, plain(name))]
-    numbers = [plain(name).lstrip("abcdefghijklmnopqrstuvwxyz").lstrip("0") for name in found]
-    in_order = any(
-        numbers == [str(at or "") for at in range(first, first + len(found))] for first in (0, 1)
-    )
-    return found if len(found) > 1 and in_order else []
+    found = {name: match for name in names if (match := _NUMBERED.fullmatch(plain(name)))}
+    words = {match[1] for match in found.values()}
+    numbers = [int(match[2]) for match in found.values()]
+    in_order = any(numbers == list(range(first, first + len(found))) for first in (0, 1))
+    return list(found) if len(found) > 1 and len(words) == 1 and in_order else []
 
 
 def is_line_total(name: str) -> bool:

@@ -1,5 +1,7 @@
 """Layouts that spread a basket over many columns: which columns hold items, and which do not."""
 
+import re
+from collections import Counter
 from dataclasses import replace
 
 from basketry.errors import BasketryError, option
@@ -245,19 +247,16 @@ def _is_id(table: Table, cells: list[Column], layout: Layout) -> bool:
             first.is_rising
             and (flags or rows >= 5 or (first.is_counter and rows >= 3 and table.by_people))
         )
-    if first.is_numbers and not all(cell.is_numbers for cell in others):
-        return (
-            rows > 1
-            and first.shared_with(others) == 0
-            and (rows >= 10 or not any(cell.has_digits for cell in others))
-        )
-    if first.is_numbers:
-        return rows >= 10 and first.is_counter and table.layout is None
-    return (
-        rows > 1
-        and first.has_digits
-        and first.shared_with(others) == 0
-        and (
-            not any(cell.has_digits for cell in others) or (rows >= 10 and not others[0].is_unique)
-        )
-    )
+    if table.layout is not None or rows < 2 or not first.has_digits:
+        return False
+    if first.is_counter and rows >= 5:
+        return True
+    if first.shared_with(others):
+        return False
+    # Ids look unlike the items, or they never recur where so many items would by chance.
+    counts = Counter(text for cell in others for text in cell.cells)
+    lone = (sum(count == 1 for count in counts.values()) + 1) / (counts.total() + 2)
+    own, theirs = ({re.sub(r"\d+", "0", text) for text in each} for each in (first.cells, counts))
+    if own & theirs:
+        return lone**rows < (0.02 if first.is_rising else 0.001)
+    return len(own) == 1 or lone**rows < 0.02

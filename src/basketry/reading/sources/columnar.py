@@ -12,7 +12,7 @@ import polars as pl
 from basketry.errors import BasketryError, on_command_line
 from basketry.options.reading import ReadOptions
 from basketry.reading import limits
-from basketry.reading.recognition.heading import Empty
+from basketry.reading.recognition.heading import empty
 from basketry.reading.recognition.names import usual
 from basketry.reading.sources.files import File
 from basketry.reading.sources.frames import from_frame, holds_lines
@@ -78,7 +78,7 @@ def open_json(text: Text, options: ReadOptions) -> Table:
     name = text.file.name
     data = b"".join(text.blocks()).strip()
     if not data:
-        raise Empty(name)
+        raise empty(name)
     table = None
     if re.match(rb"\{[^\n]*\}[ \t\r]*\n", data):
         try:

@@ -165,7 +165,7 @@ def open_delimited(text: Text, options: ReadOptions) -> Table:
     if numbers:
         delimiter = " "
     elif delimiter is None:
-        below = start.split("\n", options.skip_rows or 0)[-1]
+        below = start.split("\n", min(options.skip_rows or 0, len(start)))[-1]
         delimiter = delimiters.recognise(below, file.suffix, file.name, ask=not options.item)
     records = Records(text, delimiter, numbers, skip=int(declared is not None))
     rows = records.head(options.skip_rows or 0)

@@ -12,7 +12,7 @@ from basketry.baskets.audit import Note, listed
 from basketry.errors import BasketryError, nearest, option, require
 from basketry.options.reading import ReadOptions
 from basketry.reading import limits
-from basketry.reading.recognition.heading import Empty, find_heading, names_roles
+from basketry.reading.recognition.heading import empty, find_heading, names_roles
 from basketry.reading.sources.files import File
 from basketry.reading.table import SAMPLE_ROWS, FrameTable, Table
 
@@ -79,7 +79,7 @@ def _choose(book: Any, file: File, options: ReadOptions) -> tuple[str, pl.DataFr
     shown = {name: sheet for name, sheet in filled.items() if sheet.visible == "visible"}
     frames = {name: sheet.to_polars() for name, sheet in (shown or filled).items()}
     if not frames:
-        raise Empty(file.name)
+        raise empty(file.name)
     likely = [name for name, frame in frames.items() if any(map(names_orders, _rows(frame, 30)))]
     # A sheet of notes has a few lines of text.
     likely = likely or [
@@ -105,7 +105,7 @@ def _load(book: Any, name: str) -> Any:
 
 
 def _rows(frame: pl.DataFrame, count: int) -> list[list[str]]:
-    return [[cell or "" for cell in row] for row in frame.head(count).rows()]
+    return [[cell or "" for cell in row] for row in frame.head(min(count, len(frame))).rows()]
 
 
 def _archive(raw: Any, file: File) -> zipfile.ZipFile:

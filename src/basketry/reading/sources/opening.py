@@ -14,7 +14,7 @@ import polars as pl
 from basketry.errors import BasketryError, option
 from basketry.options.reading import ReadOptions
 from basketry.reading.layouts.rows import BRACKETED
-from basketry.reading.recognition.heading import Empty
+from basketry.reading.recognition.heading import Empty, empty
 from basketry.reading.sources import arff, columnar, excel, files, frames
 from basketry.reading.sources.delimited import open_delimited
 from basketry.reading.sources.files import File
@@ -155,7 +155,7 @@ def _open_file(file: File, options: ReadOptions) -> Table:
         raise BasketryError(f"{option('sheet')} is for workbooks, and {file.name} is not one.")
     start = file.start()
     if not start:
-        raise Empty(file.name)
+        raise empty(file.name)
     if start.startswith(b"PAR1\x15") or file.suffix in (".parquet", ".pq"):
         return columnar.open_parquet(file)
     if start.startswith(b"ARROW1\0"):
