@@ -178,10 +178,10 @@ def test_recommend_for_one_basket(basketry):
 
 def test_recommend_for_a_file_of_baskets(basketry, folder):
     basketry("mine tea.csv --top-items 3 -o rules.parquet")
-    (folder / "new.csv").write_text("Bon,Artikel\nA,tea\nB,jam\nB,tea\n")
+    (folder / "new.csv").write_text("Bon,Artikel\n10,jam\n10,tea\n9,tea\n")
     flags = "--basket-column Bon --item-column Artikel -n 1 --format csv"
     rows = basketry(f"recommend rules.parquet new.csv {flags}").rows
-    assert [(row["Bon"], row["item"]) for row in rows] == [("A", "jam"), ("B", "oat")]
+    assert [(row["Bon"], row["item"]) for row in rows] == [("9", "jam"), ("10", "oat")]
 
 
 def test_labels_typed_as_flags_stay_text(basketry, folder):

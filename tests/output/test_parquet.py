@@ -1,6 +1,7 @@
 import json
 import random
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -44,7 +45,10 @@ def test_saving_again_keeps_the_audit_and_the_fingerprint(rules, tmp_path):
     once = reopened(rules, tmp_path)
     assert once.saved.audit == rules.baskets.audit.to_dict()
     assert once.saved.fingerprint
-    assert reopened(once.head(2), tmp_path).saved == once.saved
+    with pytest.raises(bk.BasketryError, match="is an input"):
+        once.head(2).write(once.saved.path)
+    once.head(2).write(other := tmp_path / "other.parquet")
+    assert bk.load(other).saved == replace(once.saved, path=other)
 
 
 def test_other_tools_read_the_file(rules, tmp_path):

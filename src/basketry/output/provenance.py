@@ -19,5 +19,6 @@ def reading_of(result: "Result") -> dict[str, Any] | None:
 
 
 def inputs_of(result: "Result") -> tuple[Path, ...]:
-    """The files of orders, which no result may replace."""
-    return tuple(getattr(result.baskets, "sources", ()))
+    """The files that it was read or loaded from, which it may not replace."""
+    loaded_from = [result.saved.path] if result.saved else []
+    return (*loaded_from, *getattr(result.baskets, "sources", ()))

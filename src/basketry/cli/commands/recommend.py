@@ -60,10 +60,11 @@ def _by_id(table: "Result", ids: list[str]) -> "Result":
     """In an order that shuffling the file does not change. Shorter first puts 9 before 10."""
     import polars as pl
 
-    texts = [pl.nth(place).cast(pl.String) for place in range(len(ids))]
-    keys = [key for text in texts for key in (text.str.len_chars(), text)]
-    order = table.select(*ids).select(pl.arg_sort_by(keys, maintain_order=True))
-    return table.take(order.to_series().to_numpy())
+    texts = [column.cast(pl.String) for column in table.select(*ids)]
+    both = (key for text in texts for key in (text.str.len_chars(), text))
+    keys = pl.DataFrame({str(place): key for place, key in enumerate(both)})
+    order = keys.with_row_index("row").sort(keys.columns, maintain_order=True)["row"]
+    return table.take(order.to_numpy())
 
 
 def _for_one(
