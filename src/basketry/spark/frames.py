@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NoReturn, cast
 
+import numpy as np
 import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql.pandas.types import from_arrow_schema
@@ -24,7 +25,7 @@ from basketry.runtime.pieces import Columns
 from basketry.sets.tree import Tree
 from basketry.spark import jobs
 from basketry.spark.baskets import SparkBaskets
-from basketry.spark.routing import Router
+from basketry.spark.routing import Router, changed_rows
 from basketry.spark.searcher import SparkSearcher
 
 
@@ -90,10 +91,11 @@ class _GroupSearcher:
         for roots in self.stripes:
             yield from search.pieces(self.index, replace(request, limit=most_rows()), roots)
 
-    def gather(self, *_: object) -> NoReturn:
-        raise NotImplementedError
+    def gather(self, request: search.Request) -> Columns:
+        return search.gather(self.index, request, np.concatenate(self.stripes))
 
-    recount = gather
+    def recount(self, tree: Tree) -> NoReturn:
+        raise changed_rows()
 
 
 def _rows(run: Run, router: Router, batches: jobs.Batches) -> Iterator[pa.Table]:

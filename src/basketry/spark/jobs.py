@@ -90,6 +90,7 @@ def summed(frame: DataFrame, task: Callable[[Batches], Iterator[Counts]], stage:
 def waited(spark: SparkSession, action: Callable[[], T], stage: str) -> T:
     """Run ``action`` on another thread, and cancel its jobs if this one is interrupted."""
     tag = f"basketry-{uuid.uuid4()}"
+    cancel: Callable[[str], object]
     if type(spark).__module__.startswith("pyspark.sql.connect"):
         mark, cancel = spark.addTag, spark.interruptTag
     else:  # Here the session's own tags do not reach the job behind ``toArrow``.

@@ -41,7 +41,7 @@ class Round:
     """
 
     def __init__(self, parcels: DataFrame, router: Router, budget: int, whole: bool) -> None:
-        task = partial(_search, router, budget, whole)
+        task = partial(_search, router, budget, FETCH_NODES // router.n_groups, whole)
         self._kept = jobs.Kept(jobs.on_executors(parcels, task, _CELLS))
         early = sql.when(sql.col("early"), sql.col("data")).alias("data")
         listed = jobs.collect(self._kept.frame.select("key", "piece", "nodes", early), search.STAGE)
@@ -87,14 +87,14 @@ class Round:
 
 
 def _search(
-    router: Router, budget: int, whole: bool, batches: jobs.Batches
+    router: Router, budget: int, early_nodes: int, whole: bool, batches: jobs.Batches
 ) -> Iterator[dict[str, Any]]:
     index, stripes = router.receive(batches)
     request = replace(router.request, limit=min(router.request.limit, 4 * most_rows()))
     found = 0
 
     def row(piece: int, nodes: int, data: bytes) -> dict[str, Any]:
-        early = piece == _END or found <= FETCH_NODES // router.n_groups
+        early = piece == _END or found <= early_nodes
         cell = {"key": [next(keys)], "piece": [piece], "nodes": [nodes], "early": [early]}
         return cell | {"data": wire.cell(data)}
 
