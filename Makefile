@@ -5,8 +5,8 @@ BIN := $(VENV)/bin
 .PHONY: demo test lint bench
 
 demo: $(VENV)/.core  ## Set up, generate the sample orders and mine them
-	$(BIN)/python -m basketry.synthetic $(VENV)/orders.csv
-	$(BIN)/basketry mine $(VENV)/orders.csv --top-items 30 --min-lift 1
+	$(BIN)/python -m basketry.synthetic orders.csv
+	$(BIN)/basketry mine orders.csv --top-items 30 --min-lift 1
 
 test: lint  ## Set up, then run the linters and every test
 	$(BIN)/pytest

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+import basketry
 from basketry import synthetic
 from basketry.cli.program import run
 
@@ -61,3 +62,8 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", linked.read_text(), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+
+
+def test_the_python_reference_lists_every_exported_name():
+    listed = set(re.findall(r"`bk\.(\w+)", (ROOT / "docs/api.md").read_text()))
+    assert listed == set(basketry.__all__)
