@@ -98,7 +98,7 @@ def _script(name, baskets, min_support, min_threshold):
         found.append(len(mining.association_rules(sets, min_threshold=min_threshold)))
 
     ours, theirs = best(
-        partial(script, compat, compat), partial(script, preprocessing, frequent_patterns), runs=1
+        partial(script, compat, compat), partial(script, preprocessing, frequent_patterns), runs=2
     )
     case = f"an mlxtend script through compat: {name}, support {min_support:.0%}"
     note = f"encoder, fpgrowth and association_rules; {found[-2]:,} rules, mlxtend {found[-1]:,}"
