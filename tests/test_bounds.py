@@ -40,3 +40,19 @@ def test_refinement_uses_runs_on_both_sides():
 def test_impossible_histories_are_refused(known):
     with pytest.raises(bk.BasketryError, match="impossible"):
         bk.bounds.refine(50, 2, known=known)
+
+
+@pytest.mark.parametrize(
+    "sizes", [{}, {"max_size": 40}, {"min_size": 30, "max_size": 900}, {"max_consequent": 2}]
+)
+def test_a_curve_has_the_bound_at_every_f(sizes):
+    options = {"max_size": 900, **sizes}
+    curve = bk.forecast([range(700)], top_items=700, exact=False, **options).curve
+    y = options.pop("max_size")
+    for f in 1, 2, 29, 30, 39, 40, 41, 300, 645, 646, 700:
+        bound = bk.bounds.rules(f, y, **options)
+        assert curve["upper_bound"][f - 1] == (float(bound) if bound < 2**1023 else None)
+
+
+def test_the_refinement_for_itemsets_is_the_papers_9():
+    assert bk.bounds.refine_itemsets(50, 2, known={10: 41}) == (41, 41 + 1225 - 45)

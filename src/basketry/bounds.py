@@ -1,11 +1,14 @@
 """The paper's bounds on the number of itemsets and rules, in exact integers. No data is needed."""
 
 from collections.abc import Callable, Mapping
-from itertools import accumulate
 from math import comb
+from typing import TYPE_CHECKING
 
 from basketry.errors import BasketryError, option, readable
 from basketry.options.checks import whole_number
+
+if TYPE_CHECKING:
+    from basketry.runtime.arrays import Floats
 
 _PAST_FLOATS = 1 << 1023
 
@@ -76,24 +79,26 @@ def rules_for_each(
     min_size: int = 2,
     max_antecedent: int | None = None,
     max_consequent: int | None = None,
-) -> list[float | None]:
-    """``rules`` for 0 to f items at once, as floats, and None where no float can hold it.
+) -> "Floats":
+    """``rules`` for 0 to f items at once, as floats, and NaN where no float can hold it.
 
-    >>> rules_for_each(4, 2)
+    >>> rules_for_each(4, 2).tolist()
     [0.0, 0.0, 2.0, 6.0, 12.0]
     """
+    import numpy as np  # Not at the top, as importing the package imports this module.
+
     f, y = _checked(f, y)
     sides = {"max_antecedent": max_antecedent, "max_consequent": max_consequent}
-    last = 1
-    while last < f and rules(last, y, min_size=min_size, **sides) < _PAST_FLOATS:
-        last += max(1, last - min_size)
-    last = min(last, f)
-    # Horner's scheme on Pascal's triangle: each running sum turns C(f, j) into C(f, j + 1).
+    last = min(1, f)
+    while (most := rules(last, y, min_size=min_size, **sides)) < _PAST_FLOATS and last < f:
+        last = min(f, last + max(1, last - min_size))
     y = min(y, last, (max_antecedent or y) + (max_consequent or y))
-    totals = [0] * (last - y)
+    # Horner's scheme on Pascal's triangle: each running sum turns C(f, j) into C(f, j + 1).
+    totals = np.zeros(last - y, np.int64 if most < 1 << 63 else object)
     for size in range(y, -1, -1):
-        totals = list(accumulate(totals, initial=splits(size, **sides) if size >= min_size else 0))
-    return [float(n) if n < _PAST_FLOATS else None for n in totals] + [None] * (f - last)
+        totals = np.cumsum(np.insert(totals, 0, splits(size, **sides) if size >= min_size else 0))
+    held = totals if most < _PAST_FLOATS else totals[totals < _PAST_FLOATS]
+    return np.append(held.astype(float), np.full(f + 1 - len(held), np.nan))
 
 
 def refine(

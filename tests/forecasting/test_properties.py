@@ -29,6 +29,7 @@ def test_the_curve_equals_the_count_at_every_f(seeds):
         assert forecast.curve["rules"].to_list() == true, (seed, options)
         assert forecast.lower <= forecast.exact == true[-1] <= forecast.upper, (seed, options)
         assert (forecast.curve["rules"] <= forecast.curve["upper_bound"]).all()
+        assert forecast.curve["upper_bound"][-1] == forecast.summary["upper_bound"]
         order, counts = oracle.ranking(data, options.get("ties", "label"))
         assert forecast.curve["item_threshold"].to_list() == [counts[item] for item in order]
 

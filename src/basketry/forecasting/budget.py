@@ -49,6 +49,7 @@ def narrowing(
     useful = _last_useful(plan)
     low, high = min(useful, _largest_within(plan, budget)), useful + 1
     best: _Outcome | None = None
+    modest = _MODEST
     unsettled = False  # Whether ``high`` was too large to count, rather than over the budget.
     while True:
         yield (plan.top_items if low == useful else low), best and best.results
@@ -62,7 +63,7 @@ def narrowing(
             f = high - 1
         last_resort = f == low + 1
         try:
-            outcome = _try(plan.at(f), budget, limit if last_resort else limit or _MODEST)
+            outcome = _try(plan.at(f), budget, limit if last_resort else limit or modest)
         except Overflow:
             if last_resort:
                 raise
@@ -73,7 +74,7 @@ def narrowing(
         if outcome.over is not None:
             high, unsettled = max(outcome.over, low + 1), False
         elif low == high:
-            high, unsettled = useful + 1, False
+            high, unsettled, modest = useful + 1, False, 8 * modest
 
 
 def _try(plan: Plan, budget: int, limit: int | None) -> _Outcome:
@@ -92,10 +93,11 @@ def _try(plan: Plan, budget: int, limit: int | None) -> _Outcome:
         if curve.found <= budget:
             raise
     totals = curve.totals()
-    over = bisect.bisect_right(totals, budget)
+    over = bisect.bisect_right(totals, budget, key=int)
     fits = max(0, min(over - 1, curve.settled))
-    power = math.log2((totals[fits] + 4) / (totals[fits // 2] + 1))
-    return _Outcome(fits, totals[fits], over if over < len(totals) else None, power)
+    results, at_half = int(totals[fits]), int(totals[fits // 2])
+    power = math.log2(results + 4) - math.log2(at_half + 1)
+    return _Outcome(fits, results, over if over < len(totals) else None, power)
 
 
 def _last_useful(plan: Plan) -> int:

@@ -29,7 +29,6 @@ class _Gains(NamedTuple):
     first_f: Counts
     results: NDArray[Any]
     last_root: int
-    sets: int
 
 
 class Curve:
@@ -37,15 +36,14 @@ class Curve:
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
-        #: The results so far, and the sets that they came from.
-        self.found = self.sets = 0
+        self.found = 0
         #: The largest f whose total is exact.
         self.settled = 0
-        self._gains = np.zeros(plan.top_items + 1, object)
+        self._gains: NDArray[Any] = np.zeros(plan.top_items + 1, np.int64)
 
-    def totals(self) -> list[int]:
+    def totals(self) -> NDArray[Any]:
         """The results at each f, from 0. Without ``is_nested``, only the last means anything."""
-        return list(np.cumsum(self._gains).tolist())
+        return np.cumsum(self._gains)
 
     def fill(self, limit: int | None = None, until: Callable[[], bool] = bool) -> None:
         """Count to the end, or until the condition holds.
@@ -53,9 +51,11 @@ class Curve:
         Raises ``Overflow`` if more than ``limit`` sets would have to be held at once.
         """
         with closing(_gains(Run(self.plan, limit))) as pieces:
-            for first_f, results, last_root, sets in pieces:
-                self._gains[first_f] += results.astype(object)
-                self.found, self.sets = self.found + int(results.sum()), self.sets + sets
+            for first_f, results, last_root in pieces:
+                self.found += int(results.sum())
+                if self.found >= 1 << 63:
+                    self._gains = self._gains.astype(object, copy=False)
+                self._gains[first_f] += results.astype(self._gains.dtype)
                 if is_nested(self.plan) and not self.plan.named:  # Named items are searched last.
                     self.settled = last_root + 1
                 if until():
@@ -109,14 +109,14 @@ def _by_splitting(run: Run) -> Generator[_Gains]:
 
 def _by_first_f(plan: Plan, tree: Tree, per_set: NDArray[Any]) -> _Gains:
     roots = np.flatnonzero(tree.up == 0)
-    last_root, sets = int(tree.item[roots[-1]]), len(per_set)
+    last_root = int(tree.item[roots[-1]])
     if plan.fixed_count is not None and not plan.named:  # The root is a set's rarest item.
         first_f = plan.watched.entry[tree.item[roots]].astype(np.int64)
-        return _Gains(first_f, np.add.reduceat(per_set, roots), last_root, sets)
+        return _Gains(first_f, np.add.reduceat(per_set, roots), last_root)
     first = trees.largest_on_path(tree, plan.watched.entry.take(tree.item)).astype(np.int64)
     if plan.fixed_count is None:
         reached = 1 + np.searchsorted(-plan.thresholds, -np.maximum(tree.baskets, plan.min_count))
         np.maximum(first, reached, out=first)
     per_f = np.zeros(first.max() + 1, per_set.dtype)
     np.add.at(per_f, first, per_set)
-    return _Gains(first_f := np.flatnonzero(per_f), per_f[first_f], last_root, sets)
+    return _Gains(first_f := np.flatnonzero(per_f), per_f[first_f], last_root)

@@ -5,14 +5,16 @@ The questions go from the cheapest to the dearest, and most requests pass at the
 
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 
 import numpy as np
 
 from basketry import bounds
 from basketry.forecasting import arithmetic, quick
-from basketry.forecasting.curve import Curve
+from basketry.forecasting.curve import count
 from basketry.forecasting.from_sets import lower_bounds, unfiltered_totals
 from basketry.forecasting.refusal import refusal
+from basketry.options.mining import ItemsetOptions
 from basketry.planning.plan import Plan
 from basketry.planning.run import Run
 from basketry.runtime.pieces import Overflow
@@ -46,13 +48,15 @@ def guarded_tree(run: Run) -> Tree:
         never = np.zeros(1, np.uint8)
         unfiltered = int(arithmetic.per_set(arithmetic.every_result(plan), tree, never).sum())
     except Overflow:
-        tree, unfiltered = None, _until_past(room, unfiltered_totals(plan, room))
+        tree, unfiltered = None, _past(room, unfiltered_totals(plan, room))
+    if unfiltered > room and arithmetic.suffices(plan):
+        raise Overflow(unfiltered, plan.of_rules)
     if unfiltered > room:
-        sure = unfiltered if arithmetic.suffices(plan) else _sure_rules(plan, room)
-        if sure > room:
-            raise Overflow(sure, plan.of_rules)
+        if tree is None:
+            _check_sets(plan, room)
+        _check_sure_rules(plan, room)
         if tree is None:  # Otherwise making the rules is itself a count in little memory.
-            _count(plan, room)
+            _check_rules(plan, room)
     return run.tree() if tree is None else tree
 
 
@@ -61,22 +65,32 @@ def _fits_by_bound(plan: Plan, room: int) -> bool:
     return size < room.bit_length() and bounds.rules(items, size, min_size=2, **plan.sides) <= room
 
 
-def _until_past(room: int, totals: Generator[int]) -> int:
+def _check_sets(plan: Plan, room: int) -> None:
+    of_sets = ItemsetOptions(kind=plan.options.kind)
+    plan = replace(plan, options=of_sets, min_size=1, max_size=plan.largest_size)
+    if sets := _past(room, unfiltered_totals(plan, room)):
+        raise Overflow(sets)
+
+
+def _check_sure_rules(plan: Plan, room: int) -> None:
+    sure = 0
+    if plan.largest_size > 3:  # Smaller sets have so few rules that counting them is as quick.
+        # This searches all frequent sets, which can be far more than the closed ones.
+        with suppress(Overflow) if plan.options.kind == "all" else quick.briefly():
+            sure = _past(room, lower_bounds(plan, _MODEST))
+    if sure:
+        raise Overflow(sure, of_rules=True)
+
+
+def _check_rules(plan: Plan, room: int) -> None:
+    rules = 0
+    with suppress(Overflow):
+        rules = count(plan, _MODEST, stop_above=room)
+    if rules > room:
+        raise Overflow(rules, of_rules=True)
+
+
+def _past(room: int, totals: Generator[int]) -> int:
     """The first total that does not fit, or 0."""
     with closing(totals):
         return next((total for total in totals if total > room), 0)
-
-
-def _sure_rules(plan: Plan, room: int) -> int:
-    # This searches all frequent sets, which can be far more than the closed ones.
-    with suppress(Overflow) if plan.options.kind == "all" else quick.briefly():
-        return _until_past(room, lower_bounds(plan, _MODEST))
-    return 0
-
-
-def _count(plan: Plan, room: int) -> None:
-    curve = Curve(plan)
-    with suppress(Overflow):
-        curve.fill(_MODEST, until=lambda: max(curve.found, curve.sets) > room)
-    if max(curve.found, curve.sets) > room:
-        raise Overflow(max(curve.found, curve.sets), curve.found >= curve.sets)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from os import PathLike
 
+import numpy as np
 import polars as pl
 
 from basketry import bounds
@@ -65,20 +66,12 @@ class Forecast:
         if not is_nested(plan) and self._options.exact:
             with running(self._options.threads, self._options.progress):
                 count_each(tally, self._options.time_limit)
-        every_f = range(1, plan.top_items + 1)
-        most = bounds.rules_for_each(
-            plan.n_watched(), plan.max_size, min_size=plan.min_size, **plan.sides
-        )
-        most = [most[plan.n_watched(f)] for f in every_f] if plan.named else most[1:]
-        rules = [*tally.curve, *[None] * (plan.top_items - len(tally.curve))]
-        if tally.total is not None and rules:
-            rules[-1] = tally.total
         return pl.DataFrame(
             [
-                pl.int_range(1, plan.top_items + 1, eager=True).alias("top_items"),
+                pl.Series("top_items", np.arange(1, plan.top_items + 1), pl.Int64),
                 pl.Series("item_threshold", plan.thresholds, pl.Int64),
-                pl.Series("rules", list(map(_fitting, rules)), pl.Int64),
-                pl.Series("upper_bound", most, pl.Float64),
+                _rules(tally),
+                _upper_bounds(plan),
             ]
         )
 
@@ -87,7 +80,7 @@ class Forecast:
         """The settings as ``mine`` reports them, with the count and the bounds as JSON values."""
         summary = Summary(
             self._settings,
-            exact=_fitting(self.exact),
+            exact=self.exact if (self.exact or 0) < _PAST_A_COLUMN else None,
             lower=as_float(self.lower),
             upper=as_float(self.upper),
             earlier_runs=len(self._earlier),
@@ -134,9 +127,9 @@ class Forecast:
     @cached_property
     def _bounds(self) -> tuple[int, int]:
         tally, plan, runs = self._tally, self._tally.plan, list(self._earlier)
-        if self.exact is None and is_nested(plan) and tally.curve:
+        if self.exact is None and is_nested(plan) and len(tally.curve):
             last = plan.at(len(tally.curve))
-            runs.append(Earlier(last.n_watched(), last.min_count, tally.curve[-1]))
+            runs.append(Earlier(last.n_watched(), last.min_count, int(tally.curve[-1])))
         with running(self._options.threads, self._options.progress):
             lower, upper = narrowed(plan, runs, *from_data.limits(plan))
         if self.exact is None and (tally.chosen or is_nested(plan)):
@@ -153,5 +146,23 @@ class Forecast:
         return []
 
 
-def _fitting(count: int | None) -> int | None:
-    return count if count is not None and count < _PAST_A_COLUMN else None
+def _rules(tally: Tally) -> pl.Series:
+    known, f = tally.curve, tally.plan.top_items
+    if known.dtype == object:
+        column = pl.Series("rules", [n if n < _PAST_A_COLUMN else None for n in known], pl.Int64)
+    else:
+        column = pl.Series("rules", known)
+    column = column.extend_constant(None, f - len(known))
+    if len(known) < f and tally.total is not None and tally.total < _PAST_A_COLUMN:
+        column[f - 1] = tally.total
+    return column
+
+
+def _upper_bounds(plan: Plan) -> pl.Series:
+    most = bounds.rules_for_each(
+        plan.n_watched(), plan.max_size, min_size=plan.min_size, **plan.sides
+    )
+    watched = (
+        [plan.n_watched(f + 1) for f in range(plan.top_items)] if plan.named else slice(1, None)
+    )
+    return pl.Series("upper_bound", most[watched], nan_to_null=True)

@@ -4,6 +4,10 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from basketry.errors import TooManyResults, option
 from basketry.forecasting.budget import narrowing
@@ -25,7 +29,7 @@ class Tally:
     #: Whether that is the f which mining would use.
     chosen: bool
     #: The number of rules at each f from 1, as far as they are all known.
-    curve: list[int] = field(default_factory=list)
+    curve: NDArray[Any] = field(default_factory=lambda: np.empty(0, object))
     #: The number of rules of the plan.
     total: int | None = None
     #: The plan gives at least this many.
@@ -63,7 +67,7 @@ def count_each(tally: Tally, seconds: float | None) -> None:
     """Fill in the curve of closed or maximal sets, which takes one count for each f."""
     with _for_at_most(seconds, tally) as limit:
         for f in range(1, tally.plan.top_items + 1):
-            tally.curve.append(count(tally.plan.at(f), limit))
+            tally.curve = np.append(tally.curve, np.array(count(tally.plan.at(f), limit), object))
 
 
 def _trace(tally: Tally, limit: int) -> None:

@@ -8,11 +8,13 @@ from basketry.forecasting.result import Forecast
 from basketry.mining.calls import call, settled
 from basketry.mining.summaries import float_bound, settings
 from basketry.options.forecasting import ForecastOptions
+from basketry.options.signatures import takes
 from basketry.planning.plan import plan
 from basketry.planning.ranking import ranked
 from basketry.results.summary import Summary
 
 
+@takes(ForecastOptions)
 def forecast(baskets: Any, **options: Any) -> Forecast:
     """How many rules ``mine`` would give with these options, and with every smaller ``top_items``.
 

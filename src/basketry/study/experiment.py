@@ -17,6 +17,7 @@ from basketry import bounds
 from basketry.errors import BasketryError, TooManyResults, option
 from basketry.mining.calls import call, mine
 from basketry.mining.forecasts import forecast
+from basketry.options.signatures import takes
 from basketry.options.study import StudyOptions
 from basketry.planning.source import Source
 from basketry.results.summary import Summary, as_float
@@ -33,6 +34,7 @@ _SCHEMA = {
 }
 
 
+@takes(StudyOptions)
 def run(data: Any, **options: Any) -> Study:
     """The experiment on one source of baskets, or on a dict of them by name.
 

@@ -10,6 +10,7 @@ import polars as pl
 from basketry import synthetic
 from basketry.baskets import Baskets
 from basketry.errors import BasketryError
+from basketry.options.signatures import takes
 from basketry.options.study import StudyOptions
 from basketry.reading import read
 from basketry.study.experiment import run
@@ -44,6 +45,7 @@ PRINTED = {
 }
 
 
+@takes(StudyOptions)
 def run_paper(folder: str | os.PathLike[str], **options: Any) -> Study:
     """The experiment on ``data_sets``. With the paper's options, its Table 1 is ``printed``."""
     study = run(data_sets(folder), **options)
