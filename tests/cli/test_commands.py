@@ -191,6 +191,12 @@ def test_labels_typed_as_flags_stay_text(basketry, folder):
         assert [row["items"] for row in rows] == [["-x", "007"]]
 
 
+def test_files_may_stand_anywhere_on_the_line(basketry, folder):
+    (folder / "-more.csv").write_text("order,item\n7,tea\n")
+    found = basketry("inspect --format json tea.csv --quiet -- -more.csv").json
+    assert found["summary"]["baskets"] == 7
+
+
 def test_escape_codes_reach_neither_stream(basketry, folder):
     (folder / "red.csv").write_text("order,item\n1,\x1b[31m\n1,[red]\n")
     for line in "inspect red.csv", "mine red.csv", "mine red.csv --containing '\x1b[3m'":

@@ -95,7 +95,8 @@ class Command:
         return self._parser(explained=True).format_help()
 
     def _parsed(self, arguments: Sequence[str]) -> Request:
-        parser = self._parser(explained=False)
+        parser, end = self._parser(explained=False), [*arguments, "--"].index("--")
+        arguments, only_files = arguments[:end], arguments[end + 1 :]
         known = [
             name for _, own in self.groups() for f in own for name in (*f.names, f.off) if name
         ]
@@ -113,7 +114,7 @@ class Command:
             parser.error(f"There is no option {name}.{hint}")
         typed = vars(parsed)
         keywords = {name[2:].replace("-", "_"): typed[name] for name in limits}
-        return Request(parsed.files, self.flags, typed, keywords)
+        return Request([*parsed.files, *only_files], self.flags, typed, keywords)
 
     def _parser(self, *, explained: bool) -> argparse.ArgumentParser:
         """Help texts are read from the source, so they are left out unless they will be shown."""

@@ -68,7 +68,10 @@ def checked_target(path: AnyPath, inputs: Iterable[AnyPath] = ()) -> Path:
 
 def check_length(result: "Result", path: AnyPath) -> None:
     if len(result) > (most := _FORMATS[Path(path).suffix.lower()].most_rows):
-        fewer = "--limit 10000" if on_command_line.get() else ".head(10_000)"
+        fewer = ".head(10_000)"
+        if on_command_line.get():
+            has_limit = result.noun in ("rules", "itemsets")
+            fewer = "--limit 10000" if has_limit else "basketry show FILE.parquet --limit 10000"
         raise BasketryError(
             f"These are {len(result):,} {result.noun}, and an Excel sheet holds {most:,}. Write "
             f"a .csv or .parquet file instead, or keep the first rows, such as with {fewer}."
