@@ -39,6 +39,7 @@ def test_every_form_of_hierarchy_gives_the_same_baskets(tree, tmp_path):
     rolled = [baskets.roll_up(each, "Aisle") for each in forms]
     rolled += [baskets.roll_up(tree, 1), baskets.roll_up(dict(frame[:, :2].rows()))]
     rolled.append(baskets.roll_up({item: path for item, *path in frame.rows()}, 1))
+    rolled.append(baskets.roll_up(frame.to_pandas().set_index("item")["aisle"]))
     for each in rolled:
         assert contents(each) == [{"hot", "sweet"}, {"hot", "sausage"}, {"bag", "sausage"}, {"hot"}]
         assert each.audit.count("no_category") == 1
@@ -86,10 +87,18 @@ def test_a_bad_hierarchy_is_refused(tree, text, level, message):
         bk.read(BASKETS).roll_up(tree, level)
 
 
-def test_a_missing_file_is_named(tmp_path):
-    for name in "gone.csv", "gone.parquet", "gone.json":
+@pytest.mark.parametrize(
+    ("hierarchy", "message"), [(5, "not int"), ([("tea", "drinks")], "for categories, give a dict")]
+)
+def test_what_is_no_hierarchy_is_refused(hierarchy, message):
+    with pytest.raises(bk.BasketryError, match=message):
+        bk.read(BASKETS).roll_up(hierarchy)
+
+
+def test_a_missing_file_is_named():
+    for name in "gone.csv", "gone.parquet", "gone.json", "gone":
         with pytest.raises(bk.BasketryError, match=name):
-            bk.read(BASKETS).roll_up(tmp_path / name)
+            bk.read(BASKETS).roll_up(name, "aisle")
 
 
 def test_rules_across_levels_are_all_but_the_trivial_ones(tree):

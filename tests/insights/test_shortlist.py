@@ -121,6 +121,11 @@ def test_variants_do_not_crowd_out_the_rest():
     assert bk.shortlist(baskets, n=4, per_family=4).to_polars()["family"].n_unique() == 1
 
 
+def test_a_block_of_equal_links_is_one_family():
+    blocks = [list(range(start, start + 150)) for start in range(0, 600, 150)]
+    assert bk.shortlist(blocks * 30).summary["families"] == 4
+
+
 def test_groceries(groceries):
     assert {"berries", "whipped/sour cream"} in sets_of(bk.shortlist(groceries))
 
@@ -183,9 +188,8 @@ def test_integer_labels_stay_integers():
 
 @pytest.mark.parametrize("call", [bk.shortlist, bk.bundles, bk.backtest])
 def test_row_order_and_threads_change_nothing(orders, call):
-    priceless = orders.drop("unit_price")
-    shuffled = priceless.sample(fraction=1, shuffle=True, seed=1)
-    assert call(priceless, threads=1).to_polars().equals(call(shuffled, threads=3).to_polars())
+    shuffled = orders.sample(fraction=1, shuffle=True, seed=1)
+    assert call(orders, threads=1).to_polars().equals(call(shuffled, threads=3).to_polars())
 
 
 @pytest.mark.parametrize("bad", [{"n": 0}, {"alpha": 1}, {"item": " "}, {"per_familly": 2}])

@@ -14,13 +14,16 @@ from basketry.hierarchies.levels import Level, levels_of, noted
 from basketry.hierarchies.rolling import apart_from, lines_in, owners
 from basketry.measures.size_model import WithCategories
 from basketry.mining.calls import call, mine
+from basketry.options.checks import field_names
 from basketry.options.hierarchies import AcrossOptions
 from basketry.options.mining import RuleOptions
+from basketry.options.signatures import takes
 from basketry.results.rules import Rules
 from basketry.results.summary import Summary
 from basketry.runtime.arrays import NONE, Mask
 
 
+@takes(AcrossOptions)
 def across_levels(baskets: Any, hierarchy: Any = None, **options: Any) -> Rules:
     """``mine``, with each basket also holding the categories of its items.
 
@@ -40,9 +43,7 @@ def across_levels(baskets: Any, hierarchy: Any = None, **options: Any) -> Rules:
         for level in levels:
             labels.append(apart_from(level.categories + f" ({level.name})", pl.concat(labels), "'"))
         extended = noted(source, hierarchy, levels, _extended(source, levels, labels))
-        mining = {
-            each.name: getattr(checked, each.name) for each in dataclasses.fields(RuleOptions)
-        }
+        mining = {name: getattr(checked, name) for name in field_names(RuleOptions)}
         rules = mine(extended, **mining)
         trivial = _trivial(rules, labels)
         kept = rules.take(~trivial)

@@ -55,6 +55,8 @@ def noted(baskets: Baskets, hierarchy: Any, levels: Sequence[Level], made: Baske
             sold = level.categories.to_frame("name").select(pl.len().over("name")).to_series()
             if len(short := level.categories.filter(sold < level.needed).unique().sort()):
                 text = f"Some items of {listed(short, 5)} are in no basket. Check their spelling."
+                if len(short) == level.categories.drop_nulls().n_unique():
+                    raise BasketryError(f"{text} Lists are bundles; for categories, give a dict.")
                 audit = audit.with_note("unsold_bundles", text, len(short))
             continue
         missing = np.flatnonzero(level.categories.is_null().to_numpy())
@@ -78,7 +80,8 @@ def _order_columns(hierarchy: Any, names: Sequence[Any] | None) -> list[Any] | N
             )
         return list(names)
     if isinstance(hierarchy, str) and not set(hierarchy) & set("./\\"):
-        return None if Path(hierarchy).is_file() else [hierarchy]
+        is_column = not Path(hierarchy).is_file() and names in (None, (hierarchy,))
+        return [hierarchy] if is_column else None
     is_list = isinstance(hierarchy, list | tuple) and len(hierarchy) > 0
     return list(hierarchy) if is_list and all(isinstance(n, str) for n in hierarchy) else None
 

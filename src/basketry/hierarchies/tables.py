@@ -20,14 +20,22 @@ BUNDLE = "bundle"
 
 
 def as_table(hierarchy: Any) -> pl.DataFrame:
-    if isinstance(hierarchy, Mapping):
-        return _from_mapping(hierarchy)
+    if isinstance(hierarchy, Mapping) or (
+        hasattr(hierarchy, "items") and hasattr(hierarchy, "dtype")
+    ):
+        return _from_mapping(dict(hierarchy.items()))  # The second is a pandas Series.
     if isinstance(hierarchy, str | os.PathLike):
         return _from_file(Path(hierarchy))
     rows = hierarchy.to_polars() if isinstance(hierarchy, Result) else hierarchy
     if "items" in getattr(rows, "columns", ()):
         rows = rows["items"].to_list()
-    return _from_bundles(rows) if _are_sets(rows) else read_table(hierarchy)
+    if _are_sets(rows):
+        return _from_bundles(rows)
+    if isinstance(hierarchy, Result) or not hasattr(hierarchy, "columns"):
+        raise BasketryError(
+            f"A hierarchy is a file, a frame, a dict or bundles, not {type(hierarchy).__name__}."
+        )
+    return read_table(hierarchy)
 
 
 def _are_sets(rows: Any) -> bool:

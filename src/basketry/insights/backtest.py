@@ -13,6 +13,7 @@ from basketry.measures.formulas.measure import Cells
 from basketry.measures.intervals import for_confidence
 from basketry.mining.calls import call, mine
 from basketry.options.insights import BacktestOptions
+from basketry.options.signatures import takes
 from basketry.results.rules import Rules
 from basketry.results.table import Table
 from basketry.runtime.arrays import Counts, Mask
@@ -28,6 +29,7 @@ class _Offered(NamedTuple):
     place: Counts
 
 
+@takes(BacktestOptions)
 def backtest(baskets: Any, **options: Any) -> Table:
     """Learn rules on earlier baskets, hide an item of each later one, and count the right guesses.
 

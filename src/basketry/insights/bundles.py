@@ -1,5 +1,6 @@
 """``bundles``: packages of items that sell together, no two of which share an item."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from basketry.measures.basket_size import weakest_links
 from basketry.measures.size_model import SizeModel
 from basketry.mining.calls import call
 from basketry.options.insights import BundleOptions
+from basketry.options.signatures import takes
 from basketry.results.table import Table
 from basketry.runtime.arrays import Codes
 from basketry.wording import amount
@@ -25,6 +27,7 @@ _TESTED = 3000
 _MEASURES = "count", "expected", "excess"
 
 
+@takes(BundleOptions)
 def bundles(baskets: Any, n: int = 10, size: int = 3, **options: Any) -> Table:
     """The best packages of ``size`` items that share no item, with their baskets and revenue.
 
@@ -53,7 +56,7 @@ def bundles(baskets: Any, n: int = 10, size: int = 3, **options: Any) -> Table:
         baskets,
         size=checked.size,
         by=checked.by,
-        revenue=float(chosen["revenue"].sum()) if priced else None,
+        revenue=round(math.fsum(chosen["revenue"]), 6) if priced else None,
         hint=_hint(len(chosen), checked) or charges(table),
     )
 
@@ -119,7 +122,8 @@ def _ranked(sets: pl.DataFrame, by: str) -> pl.DataFrame:
 
 def _described(baskets: Baskets, chosen: pl.DataFrame) -> pl.DataFrame:
     frame = chosen.with_columns(
-        labelled(baskets, chosen["items"].arr.to_list()), support=pl.col("count") / len(baskets)
+        labelled(baskets, chosen["items"].arr.to_list()),
+        support=chosen["count"].to_numpy() / len(baskets),
     )
     sentences = [
         f"{in_words(row['items'])} were bought together in {amount(row['count'], 'baskets')}, "

@@ -12,12 +12,14 @@ from basketry.insights.groups import Group, side_by_side, two_groups
 from basketry.measures.size_model import SizeModel
 from basketry.mining.calls import call
 from basketry.options.insights import CompareOptions
+from basketry.options.signatures import takes
 from basketry.results.table import Table
 
 SELLS, TOGETHER = "sells more", "together more"
 _SIDES = "first", "second"
 
 
+@takes(CompareOptions)
 def compare(baskets: Any, other: Any = None, **options: Any) -> Table:
     """The items that sell more in one group of baskets, and the pairs that go together more there.
 
@@ -55,7 +57,8 @@ def compare(baskets: Any, other: Any = None, **options: Any) -> Table:
     for name, group, model in zip(_SIDES, groups, models, strict=True):
         facts |= {name: group.name, f"{name}_baskets": len(model.baskets)}
         facts[f"{name}_mean_size"] = round(float(model.baskets.sizes.mean()), 2)
-    nothing = f"Nothing differs between {facts['first']} and {facts['second']} beyond chance."
+    nothing = f"Nothing differs between {facts['first']} and {facts['second']}"
+    nothing += " beyond what chance and basket size explain."
     return as_table(
         "differences",
         table,

@@ -25,7 +25,7 @@ def families(baskets: Baskets, links: pl.DataFrame) -> Counts:
     This is average-linkage clustering. All groups that are each other's nearest join at once,
     which gives the same families as joining the nearest two at a time.
     """
-    n = baskets.n_items
+    n, links = baskets.n_items, links.sort("a", "b")
     a, b = (links[end].to_numpy().astype(np.int64) for end in "ab")
     weights = _closeness(baskets, a, b, links)
     clear = weights >= _FAINT
@@ -33,13 +33,14 @@ def families(baskets: Baskets, links: pl.DataFrame) -> Counts:
     family = np.arange(n)
     while len(a):
         sizes = np.bincount(family, minlength=n)
-        average = weights / (sizes[a] * sizes[b])
+        average: Floats = (weights / (sizes[a] * sizes[b])).round(9).astype(np.float64)
         best = _largest(n, a, b, average)
         mutual = np.flatnonzero((average >= _CLOSE) & (average == best[a]) & (average == best[b]))
         if not len(mutual):
             break
-        # Of equally close links that share a group, one joins in this round.
-        keys = a[mutual] * n + b[mutual] + 1.0
+        # Of equally close links that share a group, one joins in this round. Taking them in
+        # order would join a single pair of a whole tied block, so they are taken at random.
+        keys = np.random.default_rng(0).permutation(np.arange(1, len(mutual) + 1, dtype=np.float64))
         last = _largest(n, a[mutual], b[mutual], keys)
         mutual = mutual[(keys == last[a[mutual]]) & (keys == last[b[mutual]])]
         joined = np.arange(n)

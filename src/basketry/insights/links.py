@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from basketry.baskets import assemble
+from basketry.errors import option
 from basketry.hierarchies.rolling import owners
 from basketry.insights.families import families
 from basketry.measures.basket_size import between
@@ -15,6 +16,7 @@ from basketry.measures.size_model import SizeModel, WithCategories
 from basketry.options.mining import ItemsetOptions
 from basketry.planning.plan import plan
 from basketry.planning.run import Run
+from basketry.runtime import memory
 from basketry.runtime.arrays import Codes
 
 PAIR = "a", "b"
@@ -22,6 +24,7 @@ PAIR = "a", "b"
 LEAST_RATIO = 1.1
 #: Links this many times above their expected count make the families for a second look.
 _TIGHT = 1.25
+_BYTES_PER_LINK = 300
 _SCHEMA = pl.Schema(
     {"a": pl.UInt32, "b": pl.UInt32, "count": pl.Int64, "expected": pl.Float64, "log_p": pl.Float64}
 )
@@ -34,6 +37,7 @@ def tested_pairs(model: SizeModel, min_count: int, level: float) -> pl.DataFrame
     """
     planned = plan(model.baskets, ItemsetOptions(min_count=min_count, max_size=2))
     codes, found = planned.watched.codes, [pl.DataFrame(schema=_SCHEMA)]
+    passed, advice = 0, f"Raise {option('min_count')}, or read with {option('max_basket_size')}."
     with closing(Run(planned).pieces()) as pieces:
         for tree in pieces:
             items = codes.take(tree.item)
@@ -45,6 +49,8 @@ def tested_pairs(model: SizeModel, min_count: int, level: float) -> pl.DataFrame
             rows = np.flatnonzero((log_p <= math.log(level)) & (counts > 0))
             a, b = np.sort([items[rows], partners[rows]], axis=0)
             found.append(pl.DataFrame([a, b, counts[rows], expected[rows], log_p[rows]], _SCHEMA))
+            passed += len(rows)
+            memory.ensure(passed * _BYTES_PER_LINK, "The list of links", advice)
     pairs = second_look(model, pl.concat(found))
     return pairs.filter(pl.col("log_p") <= math.log(level))
 

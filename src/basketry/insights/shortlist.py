@@ -22,6 +22,7 @@ from basketry.measures.size_model import SizeModel
 from basketry.mining.calls import call
 from basketry.options.checks import several
 from basketry.options.insights import ShortlistOptions
+from basketry.options.signatures import takes
 from basketry.results.table import Table
 from basketry.runtime.arrays import Codes
 from basketry.wording import amount
@@ -29,6 +30,7 @@ from basketry.wording import amount
 _FEW = 5
 
 
+@takes(ShortlistOptions)
 def shortlist(baskets: Any, n: int = 200, item: Any = None, **options: Any) -> Table:
     """The pairs and triples that chance and basket size do not explain, by excess baskets.
 

@@ -9,6 +9,9 @@ from basketry.runtime.arrays import Codes, Counts, Floats, offsets_of
 from basketry.runtime.jit import kernel
 from basketry.runtime.parallel import over_blocks
 
+#: Money is added up in whole millionths, so that the order of the baskets changes no digit.
+_UNITS = 1e6
+
 
 def counts_of(baskets: Baskets, sets: Codes) -> Counts:
     """The number of baskets that hold each set."""
@@ -27,14 +30,14 @@ def revenue_of(baskets: Baskets, sets: Codes) -> Floats:
     lines = np.flatnonzero(used[baskets.items])
     lines = np.sort(baskets.items[lines].astype(np.int64) << 32 | lines) & 0xFFFFFFFF
     holders = np.repeat(np.arange(len(baskets), dtype=np.uint32), baskets.sizes)[lines]
-    starts, amounts = offsets_of(baskets.item_counts * used), revenue[lines]
+    starts, amounts = offsets_of(baskets.item_counts * used), np.round(revenue[lines] * _UNITS)
 
     def block(start: int, end: int) -> None:
         held, rows = np.zeros(len(baskets), np.uint32), slice(start, end)
         _add_up(starts, holders, amounts, sets[rows], held, totals[rows])
 
     over_blocks(block, len(sets), "Adding up revenue", 1 << 8)
-    return totals
+    return totals / _UNITS
 
 
 @kernel

@@ -85,6 +85,7 @@ class CompareOptions(EvidenceOptions):
         super().__post_init__()
         _require(self, "n")
         self._check(_names, "first", "second")
+        self._check(lambda _, column: str(column), "by")
         for other in "first", "second":
             self._at_most_one(("split", other), "choose the groups")
 
