@@ -53,7 +53,8 @@ def scatter(rules: Rules) -> alt.Chart:
         alt.Y("confidence:Q", title="Confidence", axis=alt.Axis(format="%", tickCount=6)),
         lift_colour(frame["lift"].to_numpy()),
     )
-    return styled(chart.properties(width=WIDTH, height=HEIGHT), TITLE, notes)
+    chart = chart.properties(width=WIDTH, height=HEIGHT)
+    return styled(chart, TITLE, notes)
 
 
 def _cells(facts: Facts) -> pl.DataFrame:

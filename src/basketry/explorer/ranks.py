@@ -79,7 +79,7 @@ class Ranks:
             most = bounds.rules_for_each(
                 int(watched[-1]), summary["max_size"], min_size=summary["min_size"], **sides
             )
-            curve["bounds"] = np.array(most, float)[watched]
+            curve["bounds"] = most[watched]
         return curve
 
 

@@ -69,9 +69,9 @@ export class Dial {
     };
     const marks = [];
     const step = 10 ** Math.ceil((18 * Math.log10(top)) / floor);
-    for (let mark = step; mark < most; mark *= step) marks.push(mark);
+    for (let mark = step; y(mark) > y(most) + 6; mark *= step) marks.push(mark);
     const label = (mark) =>
-      svg("text", { x: width - THUMB - 8, y: y(mark) + 12, "text-anchor": "end" }, brief(mark));
+      svg("text", { x: width - THUMB - 8, y: y(mark) + 4, "text-anchor": "end" }, brief(mark));
     const [atX, atY] = [x(this.f), y(results[this.f - 1])];
     const area = `${x(1)},${floor} ${line(results, this.f)} ${atX},${floor}`;
     const drawing = svg(

@@ -13,7 +13,7 @@ const MATRIX_ITEMS = 10;
 const NETWORK_ITEMS = 16;
 const NETWORK_LINKS = 22;
 /** The height of a product's line in the network, as in charts.css. */
-const NODE_HEIGHT = 28;
+const NODE_HEIGHT = 32;
 
 /** Call `visit(left, right, row)` for each pair across the sides of each row, until it is true. */
 function eachLink(rows, visit) {
@@ -81,7 +81,7 @@ function drawMatrix(rows) {
 
 function drawNetwork(rows) {
   const { items, links } = bestLinks(rows, NETWORK_ITEMS, NETWORK_LINKS);
-  const [width, height] = [Math.min(220, 0.4 * innerWidth), items.length * NODE_HEIGHT];
+  const [width, height] = [Math.min(170, 0.35 * innerWidth), items.length * NODE_HEIGHT];
   const y = (item) => (items.indexOf(item) + 0.5) * NODE_HEIGHT;
   const most = Math.max(...links.map(({ row }) => counts.values[row]));
   const arc = ({ a, b, row }) => {
