@@ -1,5 +1,6 @@
 """The paper's bounds on the number of itemsets and rules, in exact integers. No data is needed."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Mapping
 from math import comb
 from typing import TYPE_CHECKING
@@ -156,6 +157,14 @@ def between(
             lower, upper = max(lower, (ceiling - slack) * fixed), min(upper, count)
         last_count, last_slack = count, slack * fixed
     return lower, upper
+
+
+def largest_within(budget: int, most: Callable[[int], int], items: int) -> int:
+    """The largest f, up to ``items``, whose bound ``most(f)`` is within the budget."""
+    high = 1
+    while high < items and most(high) <= budget:  # A bound far past the answer is slow to work out.
+        high *= 2
+    return bisect_right(range(1, min(high, items) + 1), budget, key=most)
 
 
 def _checked(f: int, y: int | None) -> tuple[int, int]:

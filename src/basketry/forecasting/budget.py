@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from basketry.bounds import largest_within
 from basketry.forecasting.curve import Curve, count, is_nested
 from basketry.planning.plan import Plan
 from basketry.runtime.pieces import Overflow
@@ -30,7 +31,7 @@ class _Outcome(NamedTuple):
     #: The smallest f that was shown not to.
     over: int | None
     #: Near ``fits``, the results grow as f to this power.
-    power: float = 2.0
+    power: float = 0.0
 
 
 def largest_fitting(plan: Plan, budget: int) -> int:
@@ -47,7 +48,7 @@ def narrowing(
     Where the count can fall as f rises, the answer is an f that fits while the next does not.
     """
     useful = _last_useful(plan)
-    low, high = min(useful, _largest_within(plan, budget)), useful + 1
+    low, high = largest_within(budget, plan.bound, useful), useful + 1
     best: _Outcome | None = None
     modest = _MODEST
     unsettled = False  # Whether ``high`` was too large to count, rather than over the budget.
@@ -114,7 +115,8 @@ def _next_try(plan: Plan, f: int, best: _Outcome | None, budget: int) -> int:
     if best is None:
         filters = plan.filters
         selective = plan.fixed_count is None or filters.min_confidence or filters.min_lift > 1
-        return max(least, _largest_within(plan, _AIM * budget + _CHEAP * bool(selective)))
+        aim = _AIM * budget + _CHEAP * bool(selective)
+        return max(least, largest_within(aim, plan.bound, plan.top_items))
     shortfall = math.log2(_AIM * budget) - math.log2(best.results + 1)
     # A threshold that falls with f can multiply the larger sets at each step.
     most_doublings = 2 if plan.fixed_count is None and not pairs else 5
@@ -123,11 +125,3 @@ def _next_try(plan: Plan, f: int, best: _Outcome | None, budget: int) -> int:
         lines = np.cumsum(plan.thresholds)
         guess = max(guess, min(32 * f, int(np.searchsorted(lines, 1.25 * lines[f - 1]))))
     return max(least, guess)
-
-
-def _largest_within(plan: Plan, most: int) -> int:
-    """The largest f whose bound is at most ``most``."""
-    high = 1
-    while high < plan.top_items and plan.bound(high) <= most:
-        high *= 2
-    return bisect.bisect_right(range(1, min(high, plan.top_items) + 1), most, key=plan.bound)

@@ -1,6 +1,5 @@
 """A forecast with no baskets: the bounds that hold for any data, narrowed by known counts."""
 
-import bisect
 from collections.abc import Mapping
 from functools import cache
 
@@ -34,12 +33,10 @@ def from_counts(options: ForecastOptions, known: Mapping[int, int]) -> tuple[str
     def limits(f: int) -> tuple[int, int]:
         return bounds.between(f, known, most, fixed=options.min_count != "item")
 
-    f = options.top_items
-    if f is None:  # The most items that are sure to meet the budget.
-        budget, high = options.max_rules or 0, 1
-        while high < _MOST_ITEMS and limits(high)[1] <= budget:
-            high *= 2
-        f = bisect.bisect_right(range(1, high + 1), budget, key=lambda f: limits(f)[1])
+    # Under a budget, the most items that are sure to meet it.
+    f = options.top_items or bounds.largest_within(
+        options.max_rules or 0, lambda f: limits(f)[1], _MOST_ITEMS
+    )
     shown = sorted({*round_numbers(f, _ROWS), *(items for items in known if items < f)})
     frame = pl.DataFrame(
         [(each, *map(as_float, limits(each))) for each in shown],

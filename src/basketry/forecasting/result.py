@@ -31,13 +31,13 @@ class Forecast:
 
     def __init__(
         self,
-        asked: Plan,
+        budget: int | None,
         tally: Tally,
         earlier: Sequence[Earlier],
         options: ForecastOptions,
         settings: Summary,
     ) -> None:
-        self._asked, self._tally, self._earlier = asked, tally, earlier
+        self._budget, self._tally, self._earlier = budget, tally, earlier
         self._options, self._settings = options, settings
 
     @property
@@ -134,8 +134,8 @@ class Forecast:
             lower, upper = narrowed(plan, runs, *from_data.limits(plan))
         if self.exact is None and (tally.chosen or is_nested(plan)):
             lower = max(lower, tally.found)
-        if (budget := self._asked.budget) is not None:
-            upper = min(upper, budget) if tally.chosen else budget
+        if self._budget is not None:
+            upper = min(upper, self._budget) if tally.chosen else self._budget
         return lower, upper
 
     def _notes(self) -> list[str]:

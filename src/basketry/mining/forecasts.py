@@ -37,4 +37,4 @@ def forecast(baskets: Any, **options: Any) -> Forecast:
         if known.chosen and asked.top_items and not known.plan.top_items:
             settled(asked)  # No f meets the budget, which mining refuses with the reason.
         summary = Summary(settings(known.plan), upper_bound=float_bound(known.plan))
-        return Forecast(asked, known, earlier, checked, summary)
+        return Forecast(asked.budget, known, earlier, checked, summary)
