@@ -2,6 +2,7 @@
 
 import csv
 import io
+import pickle
 from datetime import datetime
 
 import numpy as np
@@ -118,6 +119,31 @@ def test_spellings_of_a_price(text):
 def test_prices_show_the_decimal_mark_of_quantities():
     lines = io.StringIO('order,item,qty,price\n1,tea,1.200,"2,50"')
     assert bk.read(lines).revenue().tolist() == [3000]
+
+
+def test_a_line_total_is_not_multiplied():
+    lines = pl.DataFrame({"order": [1, 1], "item": "tea", "qty": [3, -1], "Net sales": [6.0, 2.0]})
+    assert bk.read(lines).revenue().tolist() == [4]
+
+
+def test_a_query_keeps_only_the_columns_that_have_a_role():
+    query = pl.LazyFrame({"order": [1], "item": "tea", "aisle": "drinks"})
+    with pytest.raises(bk.BasketryError, match="keep='aisle'"):
+        bk.read(query).item_column("aisle")
+    assert bk.read(query, keep="aisle").item_column("aisle").to_list() == ["drinks"]
+
+
+def test_baskets_are_not_read_twice():
+    baskets = bk.read([["tea"]])
+    assert bk.read(baskets) is baskets
+    with pytest.raises(bk.BasketryError, match="exclude cannot apply"):
+        bk.read(baskets, exclude="tea")
+
+
+def test_baskets_can_be_pickled_with_their_details(save):
+    for baskets in (bk.read(save(SHOP)), bk.read(save(SHOP)).take([0])):
+        copy = pickle.loads(pickle.dumps(baskets))
+        assert (contents(copy), revenues(copy)) == (contents(baskets), revenues(baskets))
 
 
 def test_a_large_file_that_changes_before_its_dates_are_read_is_refused(save, monkeypatch):

@@ -114,8 +114,8 @@ def test_shuffled_lines_of_one_day_are_not_taken_for_restarts(save):
     ("text", "words"),
     [
         ("customer,item\n1,tea\n1,jam", "all that a customer bought"),
+        ("customer,day,item\n1,Monday,tea\n1,Friday,jam", "all that a customer bought"),
         ("customer,date,item\n1,2024-01-01,tea", "one customer bought on one date"),
-        ("order,item\nNULL,tea\nNULL,jam\n1,tea", "'NULL' as a basket's id"),
         ("order,item\n1,tea\n2,jam\n3,tea", "No two lines are in one basket"),
     ],
 )

@@ -20,6 +20,8 @@ RECOGNISED = {
     "NA is a label": ("order,item\n1,NA\n1,NONE\n2,null", "NA,NONE / null"),
     "a blank item": ("order,item\n1,tea\n2,\n3, ", "tea / / "),
     "a blank id": ("order,item\n1,tea\n1,jam\n,rye\n2,oat", TWO),
+    "NULL for an id": ("order,item\n1,tea\n1,jam\nNULL,rye\nNA,fig\n2,oat", TWO),
+    "NA among other words": ("order,item\nNA,tea\nNA,jam\nEU,oat", TWO),
     "returns": ("order,item,qty\n1,tea,2\n1,jam,1\n9,tea,-1\n2,oat,1\n2,rye,0", TWO),
     "written returns": ("order,item,qty\n1,tea,2 kg\n1,jam,\n8,tea,(1)\n9,x,1-\n2,oat,.5", TWO),
     "blank codes": ("order,sku,name\n1,,tea\n1,,jam\n2,A7,oat", TWO),

@@ -5,8 +5,10 @@ import polars as pl
 import pytest
 
 import basketry as bk
-from basketry.reading import numbering, scanning, table
+from basketry.reading import table
 from basketry.reading.layouts import lines as lines_layout
+from basketry.reading.numbering import scanning
+from basketry.reading.numbering.values import IntegerNumbering
 from basketry.reading.sources import columnar, text
 from basketry.runtime import progress
 from tests.reading.views import contents
@@ -75,7 +77,7 @@ def test_values_with_one_hash_stay_apart(save, monkeypatch):
 
 
 def test_numbers_go_by_first_appearance_as_the_table_grows():
-    chance, known, numbers = np.random.default_rng(1), {}, numbering.IntegerNumbering()
+    chance, known, numbers = np.random.default_rng(1), {}, IntegerNumbering()
     for low, high in [(100, 200), (0, 90_000), (-(2**63), 2**63 - 1), (0, 300)]:
         keys = chance.integers(low, high, 20_000)
         expected = [known.setdefault(key, len(known)) for key in keys.tolist()]

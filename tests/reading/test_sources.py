@@ -7,6 +7,7 @@ import json
 import lzma
 import random
 import zipfile
+from collections import namedtuple
 
 import duckdb
 import numpy as np
@@ -341,3 +342,26 @@ def test_the_shortest_text_is_decoded_right(save, word, encoding):
 def test_files_of_two_formats(save):
     paths = save(PADDED[:30].write_csv()), save(workbook({"a": PADDED[30:]}), "a.xlsx")
     assert contents(bk.read(paths)) == EXPECTED
+
+
+def test_rows_as_tuples():
+    line = namedtuple("Line", ["order", "item"])
+    assert contents(bk.read([line(*row) for row in LINES.rows()])) == EXPECTED
+    assert contents(bk.read(LINES.rows(), layout="lines")) == EXPECTED
+    assert contents(bk.read([LINES.columns, *LINES.rows()], header=True)) == EXPECTED
+
+
+@pytest.mark.filterwarnings("ignore:Arrow output on a DB-API result")
+def test_a_database_cursor():
+    database = duckdb.connect().register("lines", LINES.to_arrow())
+    assert contents(bk.read(database.execute("select * from lines"))) == EXPECTED
+
+
+def test_a_stray_cell_in_the_far_corner_of_a_sheet_is_refused(save):
+    out = io.BytesIO()
+    with xlsxwriter.Workbook(out) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["order", "item"])
+        sheet.write(1_000_000, 16_000, "x")
+    with pytest.raises(bk.BasketryError, match="stray cell"):
+        bk.read(save(out.getvalue(), "a.xlsx"))

@@ -1,7 +1,7 @@
 """Baskets as integer item codes, with a table of labels."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any, cast
@@ -81,19 +81,12 @@ class Baskets:
         Items that none of them holds are dropped, so codes may differ from the ones here.
         """
         chosen = self._positions(which)
-        sizes = self.sizes[chosen]
-
-        def entries() -> Counts:
-            starts = offsets_of(sizes)
-            return np.repeat(self.offsets[chosen] - starts[:-1], sizes) + np.arange(starts[-1])
-
-        def revenue() -> Floats | None:
-            return None if (whole := self.revenue()) is None else whole[entries()]
-
         numbers, same = (np.arange(n, dtype=np.uint32) for n in (len(chosen), self.n_items))
-        runs = Runs(numbers, sizes.astype(np.uint32), self.items[entries()])
+        runs = Runs(
+            numbers, self.sizes[chosen].astype(np.uint32), self.items[self._entries(chosen)]
+        )
         packed = pack([runs], len(chosen), self.labels, self.first_seen, same)
-        details = Inherited(self.details, chosen, packed.origins, revenue)
+        details = Inherited(self.details, chosen, packed.origins, partial(self._revenue_of, chosen))
         return replace(self, **packed.fields(), details=details)
 
     def ids(self) -> pl.DataFrame:
@@ -135,6 +128,14 @@ class Baskets:
         if (revenue := self.details.revenue()) is not None:
             revenue.flags.writeable = False
         return revenue
+
+    def _entries(self, chosen: Counts) -> Counts:
+        sizes = self.sizes[chosen]
+        starts = offsets_of(sizes)
+        return np.repeat(self.offsets[chosen] - starts[:-1], sizes) + np.arange(starts[-1])
+
+    def _revenue_of(self, chosen: Counts) -> Floats | None:
+        return None if (whole := self.revenue()) is None else whole[self._entries(chosen)]
 
     def _positions(self, which: ArrayLike) -> Counts:
         chosen = np.asarray(which)

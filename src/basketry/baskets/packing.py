@@ -56,10 +56,7 @@ def pack(
 
     The labels are distinct, in any order. The pieces are used up, so that their memory is freed.
     """
-    if labels.dtype == pl.Int64:  # NumPy sorts these several times as fast.
-        order = np.argsort(labels.to_numpy())
-    else:
-        order = labels.arg_sort().to_numpy().astype(np.int64)
+    order = _ascending(labels)
     ranks = np.empty(len(order), np.uint32)
     ranks[order] = np.arange(len(order), dtype=np.uint32)
     offsets, items = _group(pieces, n_baskets)
@@ -88,6 +85,15 @@ def first_positions(codes: Codes, n: int) -> Counts:
     first = np.full(n + 1, len(codes), np.int64)
     np.minimum.at(first, np.minimum(codes, n), np.arange(len(codes)))
     return first[:n]
+
+
+def _ascending(labels: pl.Series) -> Counts:
+    """For a catalogue's worth of labels, Polars' threads cost more than the whole sort."""
+    if labels.dtype == pl.Int64:
+        return np.argsort(labels.to_numpy())
+    numbered = labels.to_frame("label").with_row_index()
+    ordered = numbered.sort("label", multithreaded=len(labels) > 1 << 17)
+    return ordered["index"].to_numpy().astype(np.int64)
 
 
 def _group(pieces: list[Runs], n_baskets: int) -> tuple[Counts, Codes]:

@@ -1,8 +1,9 @@
 """From files, frames and lists to ``Baskets``.
 
-``sources`` opens anything as a ``Table``, ``recognition`` makes a ``Plan`` for it, ``layouts``
-turns its rows into entries, ``coding`` numbers them, ``resolving`` cleans them, and ``pipeline``
-packs them. ``extras`` goes back to the table for dates, prices and categories.
+``sources`` opens anything as a ``Table``, ``recognition`` makes a ``Plan`` for it, and ``layouts``
+turns its rows into entries. ``coding`` replaces those by numbers from ``numbering``, ``doubts``
+checks the plan against all of them, ``resolving`` applies ``cleaning`` to their distinct values,
+and ``pipeline`` packs them. ``extras`` goes back to the table for dates, prices and categories.
 """
 
 from basketry.reading.pipeline import read

@@ -12,7 +12,7 @@ from basketry.baskets import kernels
 from basketry.baskets.packing import NOTHING, Runs
 from basketry.reading.cleaning.status import Marks
 from basketry.reading.layouts.batch import Batch, Entries
-from basketry.reading.numbering import HashCollision, Numbering, read_only
+from basketry.reading.numbering.values import HashCollision, Numbering, read_only
 from basketry.reading.table import stage
 from basketry.runtime.arrays import Codes, Mask
 from basketry.runtime.parallel import in_parallel

@@ -10,9 +10,10 @@ import polars as pl
 from basketry.baskets import Baskets
 from basketry.baskets.audit import counted, listed
 from basketry.errors import option, options
+from basketry.reading.cleaning.numbers import UNKNOWN
 from basketry.runtime.arrays import Counts
 
-_MISSING = ("na", "n/a", "#n/a", "nan", "none", "null", "nil", "unknown", "missing", "-", "?")
+_MISSING = (*UNKNOWN, "nil", "unknown", "missing")
 _NOT_A_PRODUCT = (
     r"^((dotcom|standard|express|next day|free) )?(postage|shipping|delivery|carriage|freight)"
     r"( (&|and) (handling|packing|packaging)| protection| insurance| costs?)?$"

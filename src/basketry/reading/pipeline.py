@@ -15,7 +15,7 @@ from basketry.reading import notes as wording
 from basketry.reading.extras import Extras
 from basketry.reading.recognition.layout import recognise
 from basketry.reading.resolving import resolve
-from basketry.reading.sources import open_source, translated_errors
+from basketry.reading.sources import comes_from, open_source, translated_errors
 from basketry.runtime.parallel import running
 
 
@@ -32,7 +32,7 @@ def read(source: Any, **options: Any) -> Baskets:
     (2, 2)
     """
     settings = from_keywords(ReadOptions, options)
-    if isinstance(source, Baskets) or _comes_from("basketry.spark", source):
+    if isinstance(source, Baskets) or comes_from("basketry.spark", source):
         if settings != ReadOptions():
             changed = [
                 name for name in options if getattr(settings, name) != getattr(ReadOptions, name)
@@ -42,15 +42,11 @@ def read(source: Any, **options: Any) -> Baskets:
                 "Give it where their source is read."
             )
         return cast(Baskets, source)
-    if _comes_from("pyspark", source):
+    if comes_from("pyspark", source):
         return cast(Baskets, import_module("basketry.spark.reading").read(source, settings))
     with running(), translated_errors(source):
         baskets = _read(source, settings)
     return _within_size(baskets, settings.max_basket_size) if settings.max_basket_size else baskets
-
-
-def _comes_from(package: str, source: Any) -> bool:
-    return any(kind.__module__.startswith(f"{package}.") for kind in type(source).__mro__)
 
 
 def _read(source: Any, options: ReadOptions) -> Baskets:

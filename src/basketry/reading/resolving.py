@@ -120,9 +120,6 @@ def _settle_baskets(
             "row",
             "Left out {} of totals, rules or repeated headers.",
         )
-    if keys.unknown:
-        text = f"Took {keys.unknown!r} as a basket's id, though it may stand for a missing one."
-        notes.append(Note("unknown_id", f"{text} If it does, leave those cells blank."))
     if keys.recode is not None:
         _renumber(coded, keys.recode)
     if orphans := _orphans(coded):

@@ -13,7 +13,7 @@ import polars as pl
 from basketry.baskets.audit import Note
 from basketry.errors import BasketryError
 from basketry.options.reading import Layout
-from basketry.reading.dictionary import Dictionary
+from basketry.reading.numbering.dictionary import Dictionary
 from basketry.runtime import progress
 from basketry.runtime.arrays import Codes, Mask
 

@@ -9,7 +9,8 @@ from basketry.reading.cleaning.numbers import UNKNOWN
 from basketry.reading.recognition.names import plain
 
 Marks = NDArray[np.int8]
-SOLD, BLANK, CANCELLED = 0, 1, 2
+#: Any other line is marked 0.
+BLANK, CANCELLED = 1, 2
 
 #: "Refund" is a kind of line. "Refunded" is not here: that order was bought, and later returned.
 _CANCELLED = r"^(wc-)?(cancell?ed|cancell?ation|void(ed)?|failed|trash|refund|return|credit note)$"

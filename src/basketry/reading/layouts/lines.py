@@ -9,8 +9,8 @@ import polars as pl
 
 from basketry.errors import option
 from basketry.reading.cleaning import numbers, status
-from basketry.reading.dictionary import Dictionary
 from basketry.reading.layouts.batch import Batch, Entries
+from basketry.reading.numbering.dictionary import Dictionary
 from basketry.reading.recognition.names import Columns
 from basketry.reading.table import Table
 from basketry.runtime.arrays import Codes, Mask

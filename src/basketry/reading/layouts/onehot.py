@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from basketry.errors import option
 from basketry.reading.cleaning import numbers
 from basketry.reading.cleaning.flags import FALSE, TRUE
-from basketry.reading.dictionary import Dictionary
 from basketry.reading.layouts.batch import Batch, Entries
+from basketry.reading.numbering.dictionary import Dictionary
 from basketry.reading.plan import Plan
 from basketry.reading.table import Table, as_labels
 from basketry.runtime.arrays import offsets_of

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
-from basketry.reading.dictionary import Dictionary
 from basketry.reading.layouts.batch import Batch, Entries
+from basketry.reading.numbering.dictionary import Dictionary
 from basketry.reading.plan import Plan
 from basketry.reading.table import Cells, Table, cells_of
 

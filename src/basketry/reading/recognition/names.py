@@ -1,4 +1,4 @@
-"""Recognise columns by their usual names. Nothing here looks at data, or imports Polars."""
+"""Recognise columns by their usual names. Nothing here looks at data."""
 
 import functools
 import re
@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 
+from basketry.baskets.audit import listed
 from basketry.errors import BasketryError, nearest, option
 from basketry.options.reading import ReadOptions
 
@@ -186,10 +187,9 @@ def find_column(wanted: str, names: Sequence[str], role: str | None = None) -> s
     for key in (plain(wanted), f"column{plain(wanted)}"):
         if key and len(matches := [name for name in names if plain(name) == key]) == 1:
             return matches[0]
-    shown = ", ".join(repr(name[:60]) for name in names[:40]) + (" and more" if names[40:] else "")
     raise BasketryError(
         f"There is no column {wanted!r}{f' for {option(role)}' if role else ''}."
-        f"{nearest(wanted, names, 3)} The columns are {shown}."
+        f"{nearest(wanted, names, 3)} The columns are {listed(names, 40)}."
     )
 
 

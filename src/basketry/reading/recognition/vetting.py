@@ -9,39 +9,47 @@ import polars as pl
 from basketry.errors import BasketryError, option
 from basketry.options.reading import ReadOptions
 from basketry.reading.recognition.evidence import Column
-from basketry.reading.recognition.names import Columns, plain, recognise_columns, usual
+from basketry.reading.recognition.names import (
+    Columns,
+    named_columns,
+    plain,
+    recognise_columns,
+    usual,
+)
 from basketry.reading.table import Table
 
-_KINDS_OF_LINE = {"sale", "sales", "purchase", "refund", "return", "void"}
+#: What a column called "Type" holds if it is the type of a line, and not that of a product.
+_KINDS = {"sale", "sales", "purchase", "refund", "return", "void"}
 
 
 def vetted_columns(table: Table, names: Sequence[str], options: ReadOptions) -> Columns:
     """The roles of columns, passing over those that are not what their names suggest."""
-    columns, sample = recognise_columns(names, options), table.sample
+    columns, given = recognise_columns(names, options), named_columns(names, options).used()
 
-    def without(name: str) -> Columns:
-        return vetted_columns(table, [other for other in names if other != name], options)
+    def recognised(name: str | None) -> Column | None:
+        return (
+            Column(table.sample[name]) if name and name not in given and len(table.sample) else None
+        )
 
-    if options.status is None and columns.status and plain(columns.status) == "type":
-        kinds = {cell.lower() for cell in Column(sample[columns.status]).distinct}
-        if (
-            columns.status not in replace(columns, status=None).used()
-            and not kinds & _KINDS_OF_LINE
-        ):
-            return without(columns.status)
-    if options.item or not columns.item or not len(sample) or columns.item in columns.keep:
+    def without(column: Column) -> Columns:
+        return vetted_columns(table, [name for name in names if name != column.name], options)
+
+    status, date = recognised(columns.status), recognised(columns.date)
+    if status and plain(status.name) == "type" and _KINDS.isdisjoint(map(str.lower, status.cells)):
+        return without(status)
+    if date and plain(date.name) == "day" and all(map(str.isalpha, date.cells)):
+        return without(date)
+    item, label = recognised(columns.item), recognised(columns.label)
+    if item is None or item.is_list:
         return columns
-    item = Column(sample[columns.item])
-    if columns.label and not options.label and columns.label not in columns.keep:
-        label = Column(sample[columns.label])
-        if label.cells and label.is_numbers and (named := without(columns.label)).label:
-            return named
-    others = [name for name in names if name != columns.item]
+    if label and label.cells and label.is_numbers and (named := without(label)).label:
+        return named
+    others = [name for name in names if name != item.name]
     other = columns.label or usual("code", others) or usual("label", others)
-    if other is None or other in columns.basket or item.is_list:
+    if other is None or other in columns.basket:
         return columns
-    if (not item.cells and not columns.label) or _numbers_lines(item, other, columns, sample):
-        rest = without(columns.item)
+    if (item.is_empty and not columns.label) or _numbers_lines(item, other, columns, table.sample):
+        rest = without(item)
         return rest if rest.item else replace(columns, item=other, label=None)
     codes = item.has_digits and not any(" " in cell for cell in item.distinct)
     if codes and not columns.label and plain(other).startswith("desc"):

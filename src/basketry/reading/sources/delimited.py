@@ -13,7 +13,7 @@ from basketry.baskets.audit import Note
 from basketry.errors import BasketryError
 from basketry.options.reading import ReadOptions
 from basketry.reading import limits
-from basketry.reading.dictionary import Dictionary, Grid, find_grid
+from basketry.reading.numbering.dictionary import Dictionary, Grid, find_grid
 from basketry.reading.recognition.heading import find_heading
 from basketry.reading.recognition.questions import left_over
 from basketry.reading.sources import delimiters, quoting

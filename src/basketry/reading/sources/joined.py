@@ -11,7 +11,7 @@ import polars as pl
 
 from basketry.baskets.audit import Note, listed
 from basketry.errors import BasketryError
-from basketry.reading.dictionary import Dictionary
+from basketry.reading.numbering.dictionary import Dictionary
 from basketry.reading.recognition.names import plain
 from basketry.reading.table import SAMPLE_ROWS, Cells, Placed, Table, stage
 from basketry.runtime.arrays import Codes

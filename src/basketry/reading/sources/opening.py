@@ -67,6 +67,11 @@ def open_source(source: Any, options: ReadOptions) -> Table:
     return _open_object(source, options)
 
 
+def comes_from(package: str, source: Any) -> bool:
+    """Whether a value is of one of a package's types, without importing the package."""
+    return any(f"{kind.__module__}.".startswith(f"{package}.") for kind in type(source).__mro__)
+
+
 def _paths(source: Any) -> list[str] | None:
     if isinstance(source, str | os.PathLike):
         return [os.fspath(source)]
@@ -94,16 +99,15 @@ def _open_object(source: Any, options: ReadOptions) -> Table:
         return from_objects(source.to_list(), options)
     if isinstance(source, np.ndarray) and not (source.ndim == 1 and source.dtype.kind in "OU"):
         return frames.from_array(np.asarray(source))
-    if any(kind.__module__.startswith("pandas") for kind in type(source).__mro__) and hasattr(
-        source, "iloc"
-    ):
+    if comes_from("pandas", source) and hasattr(source, "iloc"):
         return _open_pandas(source, options)
     if hasattr(source, "tocsr"):
         return frames.from_sparse(source, None, options)
     if hasattr(source, "__arrow_c_stream__") or hasattr(source, "__arrow_c_array__"):
         return _open_object(pl.Series(source), options)
-    if hasattr(source, "fetch_record_batch"):  # An ADBC or DuckDB cursor.
-        return _open_object(source.fetch_record_batch(), options)
+    for method in ("to_arrow_reader", "fetch_record_batch"):  # A DuckDB or an ADBC cursor.
+        if hasattr(source, method):
+            return _open_object(getattr(source, method)(), options)
     if not isinstance(source, Iterable):
         raise BasketryError(
             f"A value of type {type(source).__name__} cannot be read as baskets. Give a path, a "

@@ -8,7 +8,7 @@ import polars as pl
 
 from basketry.errors import BasketryError
 from basketry.reading import limits
-from basketry.reading.scanning import LINE_FEED, QUOTE, RETURN
+from basketry.reading.numbering.scanning import LINE_FEED, QUOTE, RETURN
 from basketry.runtime.arrays import Counts
 
 

@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +16,13 @@ FIRST_BYTES = 1 << 15
 BLOCK_BYTES = 1 << 20
 
 _ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
+#: Lists of products are no prose, so charset-normalizer must not judge them as a language.
+_UNJUDGED: dict[str, Any] = {
+    "steps": 1,
+    "chunk_size": 1,
+    "threshold": 1e9,
+    "preemptive_behaviour": False,
+}
 
 
 class Text:
@@ -63,19 +71,17 @@ class Text:
             raise self._undecodable(self._given or _ENCODINGS[self._found or "utf_8"]) from None
 
     def _encoding(self, chunk: bytes) -> str:
+        """The library names it, from the first bytes that are not plain ASCII."""
         from charset_normalizer import from_bytes
 
         if self._found is None:
             # Whole characters only: up to a line end, at an even length for the sake of UTF-16.
             end = max(chunk.rfind(b"\n"), chunk.rfind(b"\r"))
             sample = chunk[: end + end % 2] if len(chunk) >= FIRST_BYTES and end > 0 else chunk
-            # Product lists are no prose, so the library is kept from judging them as a language.
-            best = from_bytes(
-                sample, steps=1, chunk_size=1, threshold=1e9, cp_isolation=list(_ENCODINGS)
-            ).best()
-            self._found = best.encoding if best else None
-        if self._found is None:
-            raise self._undecodable("UTF-8, UTF-16 or Windows-1252")
+            best = from_bytes(sample, cp_isolation=list(_ENCODINGS), **_UNJUDGED).best()
+            if best is None:
+                raise self._undecodable("UTF-8, UTF-16 or Windows-1252")
+            self._found = best.encoding
         return self._found
 
     def _undecodable(self, tried: str) -> BasketryError:

@@ -1,7 +1,7 @@
 """Kernels that number the cells of a CSV file straight from its bytes.
 
 Polars would first make a string of every cell, and finding the distinct ones would then take
-longer than its whole parse. Blocks are well-formed, hold no NUL and end in ``PADDING``.
+longer than its whole parse. Blocks are well-formed, hold no NUL and end in ``PADDING`` zeros.
 """
 
 from typing import Any
@@ -18,7 +18,7 @@ from basketry.runtime.jit import kernel, step
 
 Bytes = NDArray[np.uint8]
 
-PADDING = bytes(64)
+PADDING = 64
 # UTF-8 never holds the bytes FD to FF. One ends each cell, and two mark the keys that are no text.
 END, HASHED, ZERO = 0xFF, 0xFE << 56, 0xFD << 48
 QUOTE, LINE_FEED, RETURN = b'"\n\r'
@@ -81,7 +81,7 @@ def find_cells(data: Bytes, delimiter: int, starts: Codes, rows: Codes) -> int:
     """Note where each cell starts and which cell starts each row, and return the number of rows."""
     cell = row = quoted = unsigned(0)
     starts[0] = rows[0] = 0
-    for base in range(0, len(data) - 64, 64):
+    for base in range(0, len(data) - PADDING, 64):
         inside = matches(data, base, QUOTE)
         if inside:
             for power in range(6):  # A running XOR marks what lies between quotes.

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from basketry.reading import scanning
-from basketry.reading.numbering import HashCollision, IntegerNumbering, new_seed
+from basketry.reading.numbering import scanning
+from basketry.reading.numbering.values import HashCollision, IntegerNumbering, new_seed
 from basketry.runtime.arrays import Codes, Mask
 
 _END_TO_NUL = bytes.maketrans(bytes([scanning.END]), b"\0")
@@ -42,10 +42,11 @@ class Grid(NamedTuple):
 
 def find_grid(block: bytes, delimiter: str) -> Grid:
     """The grid holds until this thread finds another, since fresh memory is slow to touch."""
-    data = np.frombuffer(block + scanning.PADDING, np.uint8)
-    if len(getattr(_scratch, "room", ())) < 2 * len(data):
-        _scratch.room = np.empty(3 * len(data), np.uint32)
-    starts, rows = _scratch.room[: len(data)], _scratch.room[len(data) :]
+    size = len(block) + scanning.PADDING
+    if len(getattr(_scratch, "data", ())) < size:
+        _scratch.data, _scratch.room = np.empty(2 * size, np.uint8), np.empty(4 * size, np.uint32)
+    data, starts, rows = _scratch.data[:size], _scratch.room[:size], _scratch.room[size:]
+    data[: len(block)], data[len(block) :] = np.frombuffer(block, np.uint8), 0
     rows = rows[: scanning.find_cells(data, ord(delimiter), starts, rows) + 1]
     return Grid(data, starts[: rows[-1] + 1], rows)
 
