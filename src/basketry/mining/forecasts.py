@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from basketry.baskets import Baskets
 from basketry.forecasting import history, tally
 from basketry.forecasting.result import Forecast
 from basketry.mining.calls import call, settled
@@ -13,6 +14,9 @@ from basketry.planning.plan import plan
 from basketry.planning.ranking import ranked
 from basketry.results.summary import Summary
 
+#: There, a single job can outlast the usual limit.
+_SECONDS_ON_A_CLUSTER = 600
+
 
 @takes(ForecastOptions)
 def forecast(baskets: Any, **options: Any) -> Forecast:
@@ -20,12 +24,14 @@ def forecast(baskets: Any, **options: Any) -> Forecast:
 
     Takes all that ``mine`` takes. ``previous`` is a list of earlier results or their Parquet
     files, which narrow the bounds. With ``exact=False`` nothing is counted. Counting stops after
-    ``time_limit`` seconds (10, or None for no limit), and ``.exact`` is then None.
+    ``time_limit`` seconds (10, or 600 on Spark; None for no limit), and ``.exact`` is then None.
 
     >>> forecast([["tea", "jam"], ["tea", "oat"]], top_items=3)
     The top 3 items give exactly 4 rules.
     """
     with call(baskets, ForecastOptions, options) as (source, checked):
+        if "time_limit" not in options and not isinstance(source, Baskets):
+            checked = replace(checked, time_limit=_SECONDS_ON_A_CLUSTER)
         asked = plan(source, checked.of_mining())
         if checked.has_threshold and not checked.has_item_dial:
             # Mining by threshold alone leaves ties open, but the curve cuts between them.

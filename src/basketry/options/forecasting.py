@@ -18,7 +18,7 @@ class ForecastOptions(RuleOptions):
     exact: bool = True
     """Count the rules. Turned off, only bounds are given, and nothing is mined."""
     time_limit: float | None = field(default=10, metadata={"metavar": "SECONDS"})
-    """Seconds after which counting stops, and bounds stand in for the exact number."""
+    """Seconds after which counting stops, and only bounds are given. On Spark, 600 by default."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
