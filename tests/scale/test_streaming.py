@@ -12,6 +12,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import basketry as bk
+from basketry.cli import program
 from basketry.mining import in_frames
 from basketry.output import streaming
 from basketry.planning import run
@@ -65,6 +66,18 @@ def test_rules_that_memory_refuses_are_all_written(tmp_path, monkeypatch):
         bk.mine(data, min_count=1)
     bk.write_rules(data, tmp_path / "rules.parquet", min_count=1)
     assert oracle.rules_of(bk.load(tmp_path / "rules.parquet")) == oracle.rules(data, min_count=1)
+
+
+def test_the_command_line_streams_what_memory_refuses(tmp_path, monkeypatch, capsys):
+    pl.DataFrame({"items": DENSE}).write_parquet(orders := tmp_path / "orders.parquet")
+    monkeypatch.setattr(run, "BYTES_PER_ROW", run.memory.available() // 3000)
+    command = ["itemsets", str(orders), "--min-count", "1", "-o"]
+    assert program.run([*command, str(tmp_path / "sets.csv")]) == 2
+    assert ".parquet" in capsys.readouterr().err
+    assert program.run([*command, str(tmp_path / "sets.parquet")]) == 0
+    assert "Wrote 4,094 itemsets" in capsys.readouterr().err
+    found = oracle.itemsets_of(bk.load(tmp_path / "sets.parquet"))
+    assert found == oracle.itemsets(DENSE, min_count=1)
 
 
 def test_a_streamed_file_serves_a_forecast(tmp_path):

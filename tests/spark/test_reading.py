@@ -36,7 +36,7 @@ FRAMES = {
         pl.DataFrame({"basket": ["a", "a", "b", "c"], "item": [10.0, 9.0, float("nan"), 9.0]}),
         {},
     ),
-    "arrays by customer and day": (
+    "by customer and day": (
         pl.DataFrame(
             {
                 "customer": [1, 1, 1, 2],
@@ -74,7 +74,7 @@ def test_a_frame(apart, name):
     ],
     ids=["baskets across files", "a row per basket"],
 )
-def test_text_files(apart, texts, tmp_path):
+def test_text_files(spark, texts, tmp_path):
     for number, text in enumerate(texts):
         (tmp_path / f"{number}.txt").write_text(text, "cp1252")
     with read_files("unused", [str(tmp_path)]) as found:
@@ -82,9 +82,19 @@ def test_text_files(apart, texts, tmp_path):
         assert_same_result(*(bk.itemsets(b, min_count=1) for b in (found, local)))
 
 
+def test_parquet_of_types_that_spark_lacks(spark, tmp_path):
+    kinds = {"order": pl.UInt64, "item": pl.UInt64, "date": pl.Datetime("ns")}
+    for number, items in enumerate([[10, 9, 9, 8], [9, 2**63, 10, 8]]):
+        lines = {"order": [1, 2, 2**63 + number, None], "item": items, "date": [NOON] * 4}
+        pl.DataFrame(lines, kinds).write_parquet(tmp_path / f"{number}.parquet")
+    with read_files("unused", [str(tmp_path)]) as found:
+        assert_same_baskets(found, local := bk.read(tmp_path))
+        assert_same_result(*(bk.itemsets(b, min_count=1) for b in (found, local)))
+
+
 def test_the_command_line_on_partitioned_parquet(spark, tmp_path, capsys):
     folder = tmp_path / "sales [2024] 100%"
-    for store, items in enumerate([["tea", "jam", "tea"], ["jam", "oat", "tea"]]):
+    for store, items in {"7": ["tea", "jam", "tea"], "007": ["jam", "oat", "tea"]}.items():
         (folder / f"store={store}").mkdir(parents=True)
         lines = pl.DataFrame({"receipt": [1, 1, 2], "item": items})
         lines.write_parquet(folder / f"store={store}" / "part.parquet")
@@ -125,7 +135,7 @@ def test_work_that_cannot_run_is_refused_by_name(orders):
         with pytest.raises(bk.BasketryError, match=rf"{name}.* Spark"):
             bk.mine(baskets, top_items=3, **{name: value})
     for local_only in bk.shortlist, lambda b: b.ids(), lambda b: b.take([0]):
-        with pytest.raises(bk.BasketryError, match="on one machine"):
+        with pytest.raises(bk.BasketryError, match="one machine"):
             local_only(baskets)
 
 

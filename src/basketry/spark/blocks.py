@@ -4,7 +4,6 @@ All rows of a basket are in one partition, so whatever concerns baskets is settl
 values of the item columns stand for depends on all partitions, and is left to the catalogue.
 """
 
-import io
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -48,7 +47,7 @@ def contents(kept: Kept) -> DataFrame:
 
 def opened(batches: Batches) -> Iterator[Block]:
     for row in wire.rows(batches):
-        values = pl.read_ipc_stream(io.BytesIO(row["values"].as_py()))
+        values = wire.frame(row["values"])
         sizes, items = (wire.array(row[name], np.uint32) for name in ("sizes", "items"))
         yield Block(values, offsets_of(sizes), items)
 
@@ -71,7 +70,10 @@ class Reader:
         if filled := [batch for batch in batches if batch.num_rows]:
             frame = pl.DataFrame(pa.Table.from_batches(filled).rename_columns(names))
             del filled
-            yield from self.of_table(in_memory(frame, **self.traits))
+            yield from self.of_frame(frame)
+
+    def of_frame(self, frame: pl.DataFrame) -> Iterator[dict[str, Any]]:
+        return self.of_table(in_memory(frame, **self.traits))
 
     def of_table(self, table: Table) -> Iterator[dict[str, Any]]:
         resolved = resolve(table, self.plan, self.options, check=True)
@@ -88,11 +90,11 @@ class Reader:
             sizes,
             [*table.late_notes(), *notes],
         )
-        held = values[packed.origins].write_ipc_stream(None).getvalue()
+        held = wire.frame_cell(values[packed.origins])
         cuts = np.searchsorted(offsets, np.arange(BLOCK_LINES, offsets[-1], BLOCK_LINES))
         for first, last in itertools.pairwise([0, *np.unique(cuts), len(sizes)]):
             yield {
-                "values": wire.cell(held),
+                "values": held,
                 "sizes": wire.cell(sizes[first:last]),
                 "items": wire.cell(packed.items[offsets[first] : offsets[last]]),
                 "tally": tally.to_struct().implode().to_arrow(),

@@ -8,18 +8,29 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import pyarrow as pa
+import polars as pl
 from pyspark.sql import SparkSession, types
-from pyspark.sql import functions as sql
 
 from basketry.options.reading import ReadOptions
 from basketry.reading.plan import Plan
 from basketry.reading.sources import files, open_source, translated_errors
 from basketry.reading.sources.joined import JoinedTable
 from basketry.reading.table import Table
-from basketry.spark import blocks, jobs, reading
+from basketry.spark import blocks, jobs, reading, wire
 from basketry.spark.assembly import assemble
 from basketry.spark.baskets import SparkBaskets
+
+#: The bytes of files whose rows one task packs.
+SHARE_BYTES = 1 << 26
+_DEALT = types.StructType(
+    [
+        types.StructField("share", types.IntegerType()),
+        types.StructField("place", types.LongType()),
+        types.StructField("rows", types.BinaryType()),
+    ]
+)
+#: What Spark refuses to read, or would take for something else.
+_FOREIGN = pl.selectors.datetime("ns") | pl.selectors.by_dtype(pl.UInt64, pl.Time, pl.Duration)
 
 
 def reader(names: Sequence[str], options: ReadOptions) -> Callable[[SparkSession], SparkBaskets]:
@@ -28,20 +39,28 @@ def reader(names: Sequence[str], options: ReadOptions) -> Callable[[SparkSession
         return partial(_parquet, names, {}, options)
     with translated_errors(names[0]):
         found = files.find(list(names))
-        paths = [str(file.path) for file in found if file.path and not file.packing()]
-        if len(paths) < len(found) or not all(file.start().startswith(b"PAR1") for file in found):
+        if not all(map(_suits_spark, found)):
             table = open_source(list(names), options)
             return partial(_opened_by_executors, table, reading.planned(table, options), options)
+    paths = [str(file.path) for file in found]
     # Spark takes every path for a pattern. Folders such as store=12 under the base give columns.
     literal = ["file://" + re.sub(r"([\\*?\[\]{}])", r"\\\1", path) for path in paths]
     base = {"basePath": "file://" + os.path.commonpath([Path(path).parent for path in paths])}
     return partial(_parquet, literal, base, options)
 
 
+def _suits_spark(file: files.File) -> bool:
+    if file.path is None or file.packing() or not file.start().startswith(b"PAR1\x15"):
+        return False
+    return not pl.scan_parquet(file.path, glob=False).select(_FOREIGN).collect_schema()
+
+
 def _parquet(
     paths: Sequence[str], settings: dict[str, str], options: ReadOptions, spark: SparkSession
 ) -> SparkBaskets:
     with jobs.explained():
+        # As on one machine, the folders store=007 and store=7 are two stores.
+        spark.conf.set("spark.sql.sources.partitionColumnTypeInference.enabled", "false")
         frame = spark.read.options(mergeSchema=True, **settings).parquet(*paths)
     return reading.read(frame, options)
 
@@ -55,37 +74,48 @@ def _opened_by_executors(
     table = table.settle(plan.used(), last_runs_on)
     reader, parts = blocks.Reader.of(table, plan, options), [table]
     keys = reading.key_names(plan)
-    if isinstance(table, JoinedTable) and (
-        not keys or (plan.layout == "lines" and table.is_csv(keys))
-    ):
+    if isinstance(table, JoinedTable) and (not keys or plan.layout == "lines"):
         parts = [replace(table, parts=[part]) for part in table.parts]
     numbers = spark.range(len(parts), numPartitions=len(parts))
     if not keys or len(parts) == 1:
-        packed = jobs.on_executors(numbers, partial(_each, reader.of_table, parts), blocks.SCHEMA)
-        return assemble(packed, table, plan, options)
-
-    names = reading.needed(table, plan, options)
-    schema = types.StructType(
-        [types.StructField(n, types.StringType()) for n in reading.places(names)]
-    )
-    rows = jobs.on_executors(numbers, partial(_each, partial(_as_rows, names), parts), schema)
-    # Ids that differ only in spaces are one basket, and rows of totals are known by coming last.
-    loose = [sql.regexp_replace(f"_{names.index(key)}", r"[^\p{L}\p{N}]", "") for key in keys]
-    rows = reading.by_basket(rows.withColumn("row", sql.monotonically_increasing_id()), loose)
-    rows = rows.sortWithinPartitions("row").drop("row")
-    packed = jobs.on_executors(rows, partial(reader.of_rows, names), blocks.SCHEMA)
+        packed = jobs.on_executors(numbers, partial(_pack_each, reader, parts), blocks.SCHEMA)
+    else:  # A basket may span files.
+        size = sum(path.stat().st_size for path in table.paths)
+        shares = max(jobs.parallelism(spark), size // SHARE_BYTES)
+        deal = partial(_deal, parts, reading.needed(table, plan, options), keys, shares)
+        dealt = jobs.on_executors(numbers, deal, _DEALT).repartitionById(shares, "share")
+        packed = jobs.on_executors(dealt, partial(_pack_share, reader), blocks.SCHEMA)
     return assemble(packed, table, plan, options)
 
 
-def _each(
-    work: Callable[[Table], Iterator[Any]], parts: list[Table], batches: jobs.Batches
-) -> Iterator[Any]:
-    for batch in batches:
-        for number in batch["id"].to_pylist():
-            with translated_errors(None):
-                yield from work(parts[number])
+def _numbers(batches: jobs.Batches) -> Iterator[int]:
+    return (row["id"].as_py() for row in wire.rows(batches))
 
 
-def _as_rows(names: list[str], table: Table) -> Iterator[pa.Table]:
-    for frame in table.batches(names):
-        yield frame.to_arrow().rename_columns(reading.places(names))
+def _pack_each(reader: blocks.Reader, parts: list[Table], batches: jobs.Batches) -> Iterator[Any]:
+    for number in _numbers(batches):
+        with translated_errors(None):
+            yield from reader.of_table(parts[number])
+
+
+def _deal(
+    parts: list[Table], names: list[str], keys: Sequence[str], shares: int, batches: jobs.Batches
+) -> Iterator[dict[str, Any]]:
+    """Rows by their basket's letters and digits, as ids that differ in spaces can be one basket."""
+    loose = pl.concat_str(pl.selectors.by_name(*keys)).str.replace_all(r"\W", "")
+    owner = (loose.hash() + pl.when(loose.is_null()).then(pl.row_index()).otherwise(0)) % shares
+    for number in _numbers(batches):
+        with translated_errors(None):
+            for place, frame in enumerate(parts[number].batches(names), number << 32):
+                for (share,), rows in frame.group_by(owner.alias("\0")):
+                    data = wire.frame_cell(rows)
+                    yield {"share": [share], "place": [place], "rows": data}
+
+
+def _pack_share(reader: blocks.Reader, batches: jobs.Batches) -> Iterator[Any]:
+    """In the order of the files, since a row of totals is known by coming last."""
+    cells = sorted(wire.rows(batches), key=lambda row: row["place"].as_py())
+    if cells:
+        frame = pl.concat(wire.frame(cell["rows"]) for cell in cells)
+        del cells
+        yield from reader.of_frame(frame)

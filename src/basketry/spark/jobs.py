@@ -33,7 +33,7 @@ Batches = Iterator[pa.RecordBatch]
 Task = Callable[[Batches], Iterator[Any]]
 
 #: Spark passes on only the text of an executor's error, so ours is marked off in it.
-_OURS = re.compile(r"BasketryError: <<(.*?)>>$", re.DOTALL | re.MULTILINE)
+_OURS = re.compile(r"(BasketryError|TooManyResults): <<(.*?)>>$", re.DOTALL | re.MULTILINE)
 _ABSENT = re.compile(r"ModuleNotFoundError: No module named '(\w+)")
 _COUNTS = StructType([StructField(name, LongType()) for name in ("place", "count")])
 _COALESCE_CACHED = "spark.sql.optimizer.canChangeCachedPlanOutputPartitioning"
@@ -63,7 +63,7 @@ def _run(task: Task, batches: Batches, schema: StructType, version: str, spellin
             for columns in task(batches):
                 yield from pa.table(columns).cast(arrow).to_batches()
     except BasketryError as error:
-        raise BasketryError(f"<<{error}>>") from None
+        raise type(error)(f"<<{error}>>") from None
 
 
 def collect(frame: DataFrame, stage: str) -> pl.DataFrame:
@@ -123,7 +123,7 @@ def explained() -> Iterator[None]:
     except (PySparkException, Py4JError) as error:
         text = str(error)
         if ours := _OURS.search(text):
-            raise BasketryError(ours[1]) from None
+            raise getattr(basketry, ours[1])(ours[2]) from None
         if absent := _ABSENT.search(text):
             raise BasketryError(
                 f"The executors' Python has no {absent[1]}. Install 'basketry[spark]' on every "

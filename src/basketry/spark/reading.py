@@ -44,7 +44,7 @@ def read(frame: DataFrame, options: ReadOptions) -> SparkBaskets:
     with running(), jobs.explained(), translated_errors(frame):
         names = column_names(frame.columns)
         kinds = {name: field.dataType for name, field in zip(names, frame.schema, strict=True)}
-        frame = frame.toDF(*places(names))
+        frame = frame.toDF(*_places(names))
         table = _sampled(frame, names)
         plan = planned(table, options)
         for name in plan.used():
@@ -54,14 +54,14 @@ def read(frame: DataFrame, options: ReadOptions) -> SparkBaskets:
                     "text, numbers or an array of them from it first."
                 )
         wanted = [name for name in needed(table, plan, options) if _is_readable(kinds[name])]
-        rows = frame.select(*(f"_{names.index(name)}" for name in wanted)).toDF(*places(wanted))
+        rows = frame.select(*(f"_{names.index(name)}" for name in wanted)).toDF(*_places(wanted))
         if plan.columns.basket:
-            rows = by_basket(rows, [sql.col(f"_{wanted.index(n)}") for n in key_names(plan)])
+            rows = _by_basket(rows, [sql.col(f"_{wanted.index(n)}") for n in key_names(plan)])
         task = partial(blocks.Reader.of(table, plan, options).of_rows, wanted)
         return assemble(jobs.on_executors(rows, task, blocks.SCHEMA), table, plan, options)
 
 
-def places(names: list[str]) -> list[str]:
+def _places(names: list[str]) -> list[str]:
     """Columns go by their places, since Spark reads dots and quotes in names as syntax."""
     return [f"_{place}" for place in range(len(names))]
 
@@ -97,7 +97,7 @@ def key_names(plan: Plan) -> tuple[str, ...]:
     return plan.columns.basket[:1] if plan.columns.by_day else plan.columns.basket
 
 
-def by_basket(rows: DataFrame, keys: list[Column]) -> DataFrame:
+def _by_basket(rows: DataFrame, keys: list[Column]) -> DataFrame:
     """All rows of a basket in one partition. Rows with no basket can be too many for one."""
     return rows.repartition(*keys, sql.when(keys[0].isNull(), sql.hash(*rows.columns)))
 

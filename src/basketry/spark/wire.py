@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
+import polars as pl
 import pyarrow as pa
 from numpy.typing import DTypeLike, NDArray
 
@@ -18,6 +19,14 @@ def cell(values: NDArray[Any] | bytes) -> pa.Array:
 def array(value: pa.Scalar, dtype: DTypeLike) -> NDArray[Any]:
     """A copy, since kernels are compiled for aligned, writable arrays."""
     return np.frombuffer(value.as_buffer(), dtype).copy()
+
+
+def frame_cell(frame: pl.DataFrame) -> pa.Array:
+    return cell(frame.write_ipc_stream(None).getvalue())
+
+
+def frame(value: pa.Scalar) -> pl.DataFrame:
+    return pl.read_ipc_stream(value.as_py())
 
 
 def rows(batches: Iterable[pa.RecordBatch]) -> Iterator[dict[str, pa.Scalar]]:
