@@ -1,16 +1,19 @@
 """The cells of CSV text as numbers, with a dictionary of the distinct ones."""
 
 import threading
-from typing import NamedTuple
+from itertools import pairwise
+from typing import NamedTuple, cast
 
 import numpy as np
 import polars as pl
 
 from basketry.reading.numbering import scanning
 from basketry.reading.numbering.values import HashCollision, IntegerNumbering, new_seed
-from basketry.runtime.arrays import Codes, Mask
+from basketry.runtime.arrays import Codes, Mask, Words
 
 _END_TO_NUL = bytes.maketrans(bytes([scanning.END]), b"\0")
+#: Text is copied several times as it is decoded, so only this much of it at once.
+_DECODED_CELLS = 1 << 17
 _scratch = threading.local()
 
 
@@ -80,12 +83,18 @@ class Dictionary:
     def values(self) -> pl.Series:
         """The text of each number so far, with null for the empty cell."""
         with self._lock:
-            words = self._stored[: self._places[len(self._numbering)]]
-            empty = np.flatnonzero(self._numbering.keys == scanning.END)
-        text = words.tobytes().translate(_END_TO_NUL, b"\0")[:-1].decode()
-        whole = pl.Series([text.replace('""', '"') if '"' in text else text])
-        texts: pl.Series = whole.str.split("\0")[0]
-        return texts.scatter(empty.tolist(), None) if len(empty) else texts
+            stored, count = self._stored, len(self._numbering)
+            cuts = self._places[[*range(0, count, _DECODED_CELLS), count]]
+            empty = np.flatnonzero(self._numbering.keys == scanning.END).tolist()
+        parts = [_texts(stored[start:end]) for start, end in pairwise(cuts)]
+        texts = pl.concat(parts, rechunk=True) if parts else pl.Series(dtype=pl.String)
+        return texts.scatter(empty, None) if empty else texts
+
+
+def _texts(words: Words) -> pl.Series:
+    text = words.tobytes().translate(_END_TO_NUL, b"\0")[:-1].decode()
+    whole = pl.Series([text.replace('""', '"') if '"' in text else text])
+    return cast(pl.Series, whole.str.split("\0")[0])
 
 
 def _with_room(array: np.ndarray, used: int, more: int) -> np.ndarray:
