@@ -365,3 +365,9 @@ def test_a_stray_cell_in_the_far_corner_of_a_sheet_is_refused(save):
         sheet.write(1_000_000, 16_000, "x")
     with pytest.raises(bk.BasketryError, match="stray cell"):
         bk.read(save(out.getvalue(), "a.xlsx"))
+
+
+def test_attributes_that_pandas_has_binned():
+    frame = pd.DataFrame({"age": pd.cut([20, 50, 99], [0, 30, 60]), "sex": ["f", "m", "f"]})
+    expected = [{"age=(0, 30]", "sex=f"}, {"age=(30, 60]", "sex=m"}, {"sex=f"}]
+    assert contents(bk.read(frame, layout="attributes")) == expected

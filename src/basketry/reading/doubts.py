@@ -59,7 +59,12 @@ def _check_restarts(coded: Coded, table: Table, columns: Columns) -> None:
     (name,) = columns.basket
     runs = sum(len(piece.runs.baskets) for piece in coded.pieces)
     recurring = coded.keys is not None and runs >= 1.2 * len(coded.keys)
-    free = [each for each in table.names if each not in (name, columns.item, columns.label)]
+    taken = name, columns.item, columns.label
+    free = [
+        each
+        for each, kind in table.sample.schema.items()
+        if each not in taken and kind != pl.Object
+    ]
     places = [
         each for each in free if usual("place", [each]) or (recurring and each == columns.date)
     ]

@@ -18,6 +18,7 @@ from basketry.reading.layouts.lines import quantities, without_header
 from basketry.reading.plan import Plan
 from basketry.reading.recognition.names import find_column, is_line_total
 from basketry.reading.resolving import resolve
+from basketry.reading.sources import translated_errors
 from basketry.reading.table import Table, as_labels
 from basketry.runtime.arrays import NONE, Codes, Floats
 
@@ -39,15 +40,18 @@ class Extras(Details):
     def item_keys(self) -> pl.Series | None:
         return self.keys
 
+    @translated_errors(None)
     def dates(self) -> pl.Series:
         values = self._placed(self.plan.columns.date or self._absent("date"))
         return self._of_baskets(dates.parse(values, self.options.date_order), pl.col("value").min())
 
+    @translated_errors(None)
     def segments(self, column: str | None) -> pl.Series:
         name = column or self.plan.columns.segment or self._absent("segment")
         values = self._spelt_alike(self._placed(self._find(name)))
         return self._of_baskets(values, pl.col("value").drop_nulls().first())
 
+    @translated_errors(None)
     def item_column(self, name: str) -> pl.Series:
         if self.plan.layout != "lines":
             return super().item_column(name)
@@ -55,6 +59,7 @@ class Extras(Details):
         frame = pl.DataFrame({"item": self._rows[1], "value": values}).with_columns(lines=1)
         return commonest(frame, "value", len(self.packed.labels)).alias(values.name)
 
+    @translated_errors(None)
     def revenue(self) -> Floats | None:
         columns = self.plan.columns
         if self.plan.layout != "lines" or columns.price is None:

@@ -132,11 +132,13 @@ def _from_pandas_column(name: str, column: Any, strict: bool = True) -> pl.Serie
         categories = _from_pandas_column(name, kind.categories.to_series(), strict)
         codes = pl.Series(column.cat.codes.to_numpy()).replace(-1, None)
         return categories.gather(codes)
-    if str(kind) != "object":
+    if str(kind).startswith(("interval", "period")):
+        column = column.astype(str).where(column.notna())
+    elif str(kind) != "object":
         try:
             return cast(pl.Series, pl.from_pandas(column)).alias(name)
         except (ImportError, TypeError, ValueError, pl.exceptions.PolarsError):
-            pass  # Periods and intervals have no Polars type, and pandas may be without pyarrow.
+            pass  # pandas may be without pyarrow.
     try:
         return as_series(name, column.tolist())
     except BasketryError:
