@@ -26,7 +26,6 @@ def scatter(rules: Rules) -> alt.Chart:
     facts = Facts(rules)
     if not len(facts):
         return nothing(TITLE, facts.why_empty)
-    chart: alt.Chart
     if len(facts) <= MOST_POINTS:
         frame = facts.table(np.arange(len(facts))).sort("lift", maintain_order=True)
         chart = alt.Chart(frame).mark_circle(size=44, opacity=0.8).encode(tooltip=RULE_TOOLTIP)
@@ -53,8 +52,8 @@ def scatter(rules: Rules) -> alt.Chart:
         alt.Y("confidence:Q", title="Confidence", axis=alt.Axis(format="%", tickCount=6)),
         lift_colour(frame["lift"].to_numpy()),
     )
-    chart = chart.properties(width=WIDTH, height=HEIGHT)
-    return styled(chart, TITLE, notes)
+    sized: alt.Chart = chart.properties(width=WIDTH, height=HEIGHT)
+    return styled(sized, TITLE, notes)
 
 
 def _cells(facts: Facts) -> pl.DataFrame:
