@@ -24,7 +24,7 @@ SETTINGS = {"spark.executor.memory": "4g", "spark.driver.memory": "2g"}
 CASES = {"Retail": 9, "supermarket": 28}
 FILES = 4
 #: MLlib is stopped after this long, and its time is then a lower bound.
-PATIENCE = 240
+PATIENCE = 200
 
 
 def measure(data):
@@ -47,7 +47,7 @@ def _race(spark, name, count, folder):
         baskets = bk.read(spark.read.parquet(str(folder)), basket="basket", item="item")
         return bk.itemsets(baskets, min_count=count).to_polars()
 
-    (seconds,), expected = best(ours, runs=2), ours()
+    (seconds,), expected = best(ours, runs=4), ours()
     _mllib(spark.read.parquet(str(folder)).where("basket < 5000"), 20)  # Its warm-up.
     start, note = time.perf_counter(), f"MLlib was stopped after {PATIENCE} s"
     with suppress(progress.OutOfTime), progress.deadline(PATIENCE):

@@ -71,6 +71,13 @@ def collect(frame: DataFrame, stage: str) -> pl.DataFrame:
     return pl.DataFrame(waited(frame.sparkSession, frame.toArrow, stage))
 
 
+def added_up(rows: DataFrame, keys: list[str], stage: str) -> pl.DataFrame:
+    """The sums of the other columns for each key. They fit the driver, so few tasks will do."""
+    sums = [sql.sum(name).alias(name) for name in rows.columns if name not in keys]
+    shared_out = rows.repartition(parallelism(rows.sparkSession), *keys)
+    return collect(shared_out.groupBy(*keys).agg(*sums), stage)
+
+
 def summed(frame: DataFrame, task: Callable[[Batches], Iterator[Counts]], stage: str) -> Counts:
     """The sum of the arrays that ``task`` makes of each partition. They may differ in length."""
 
@@ -80,7 +87,7 @@ def summed(frame: DataFrame, task: Callable[[Batches], Iterator[Counts]], stage:
             yield {"place": places, "count": counts[places]}
 
     rows = on_executors(frame, as_rows, _COUNTS)
-    found = collect(rows.groupBy("place").agg(sql.sum("count").alias("count")), stage)
+    found = added_up(rows, ["place"], stage)
     places = found["place"].to_numpy()
     counts = np.zeros(places.max(initial=-1) + 1, np.int64)
     counts[places] = found["count"].to_numpy()
@@ -91,7 +98,7 @@ def waited(spark: SparkSession, action: Callable[[], T], stage: str) -> T:
     """Run ``action`` on another thread, and cancel its jobs if this one is interrupted."""
     tag = f"basketry-{uuid.uuid4()}"
     cancel: Callable[[str], object]
-    if type(spark).__module__.startswith("pyspark.sql.connect"):
+    if _is_connect(spark):
         mark, cancel = spark.addTag, spark.interruptTag
     else:  # Here the session's own tags do not reach the job behind ``toArrow``.
         mark, cancel = spark.sparkContext.addJobTag, spark.sparkContext.cancelJobsWithTag
@@ -160,12 +167,19 @@ class Kept:
         return {}
 
 
+def _is_connect(spark: SparkSession) -> bool:
+    return type(spark).__module__.startswith("pyspark.sql.connect")
+
+
 def _forget(frame: DataFrame) -> None:
     with suppress(Exception):  # The session may have ended, and the cache with it.
         frame.unpersist()
 
 
 def parallelism(spark: SparkSession) -> int:
-    """How many tasks the cluster runs at once. Spark splits a range into that many."""
+    """How many tasks the cluster runs at once."""
+    if not _is_connect(spark):
+        return spark.sparkContext.defaultParallelism
+    # Connect has no call for it, but splits a range into that many.
     numbers = spark.range(1 << 20).select(sql.spark_partition_id())
     return int(waited(spark, lambda: numbers.tail(1), "Asking Spark for its size")[0][0]) + 1

@@ -69,9 +69,7 @@ def of_partition(
 
 
 def totals(blocks: DataFrame, described: bool) -> Totals:
-    sums = [sql.sum(name).alias(name) for name in _COUNTS]
-    entries = blocks.select(sql.inline("tally")).groupBy(*_TEXTS).agg(*sums)
-    tally = jobs.collect(entries, STAGE).sort(_TEXTS)
+    tally = jobs.added_up(blocks.select(sql.inline("tally")), _TEXTS, STAGE).sort(_TEXTS)
     values = tally.filter(pl.col("kind").is_null()).drop("kind")
     sizes, notes = {_BASKETS: 0, _EMPTY: 0}, []
     seen: dict[str, list[pl.DataType]] = {name: [] for name in VALUE[: 1 + described]}
