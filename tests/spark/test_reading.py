@@ -4,6 +4,7 @@ import datetime
 
 import polars as pl
 import pytest
+from pyspark.sql import SparkSession
 
 import basketry as bk
 from basketry.cli.program import run
@@ -146,3 +147,17 @@ def test_frames_that_hold_no_baskets(spark, orders):
         bk.read(spark.sql("select 1 basket, map(1, 2) item"), basket="basket", item="item")
     with pytest.raises(bk.BasketryError, match="Did you mean 'sku'"):
         bk.read(orders, item="skus")
+
+
+def test_the_command_line_refuses_before_starting_spark(tmp_path, capsys, monkeypatch):
+    ORDERS.write_csv(orders := tmp_path / "orders.csv")
+    monkeypatch.setattr(SparkSession, "getActiveSession", lambda: None)
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.delenv("JAVA_HOME", raising=False)
+    for file, master, message in [
+        (orders, "locale", "--spark locale names no cluster"),
+        (tmp_path / "order.csv", "local[2]", "Did you mean 'orders.csv'"),
+        (orders, "local[2]", "--spark needs Java 17"),
+    ]:
+        assert run(["itemsets", str(file), "--spark", master]) == 2
+        assert message in capsys.readouterr().err
