@@ -1,8 +1,8 @@
 """Baskets on a cluster. The driver holds their items and counts, and never a basket."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
@@ -71,13 +71,25 @@ class SparkBaskets:
         ranks[self.numbers[codes]] = np.arange(len(codes))
         return SparkSearcher(self, ranks, self.item_counts[codes])
 
+    def summed(self, count: Callable[[Counts, Codes], Counts], length: int, stage: str) -> Counts:
+        """``count(offsets, items)`` of each block of baskets, added up. Items are their codes."""
+        catalogue, codes = self.catalogue, np.zeros(self.catalogue.n_items, np.uint32)
+        codes[self.numbers] = np.arange(len(self.numbers))
+
+        def of_each(batches: jobs.Batches) -> Iterator[Counts]:
+            return (count(offsets, codes[items]) for offsets, items in catalogue.baskets(batches))
+
+        sums = jobs.summed(blocks.contents(self.blocks), of_each, stage)
+        return np.pad(sums, (0, length - len(sums)))
+
     def content_sum(self, keys: Words) -> int:
         """The part of a fingerprint that looks at every basket."""
-        by_number = np.zeros(self.catalogue.n_items, np.uint64)
-        by_number[self.numbers] = keys
-        task = partial(_content_sums, self.catalogue, by_number)
-        halves = jobs.summed(blocks.contents(self.blocks), task, "Taking a fingerprint")
-        return sum(int(half) << 32 * place for place, half in enumerate(halves))
+
+        def halves(offsets: Counts, items: Codes) -> Counts:  # Spark's sums may not wrap around.
+            return np.array(divmod(content_sum(offsets, items, keys), 1 << 32), np.int64)
+
+        high, low = self.summed(halves, 2, "Taking a fingerprint").tolist()
+        return int((high << 32) + low)
 
     def roll_up(self, *_: object, **__: object) -> NoReturn:
         raise BasketryError(
@@ -100,9 +112,3 @@ class SparkBaskets:
             "This needs the baskets on one machine, and these are on Spark, where mine, itemsets "
             "and forecast run. Filter or sample the frame, and read frame.toArrow() instead."
         )
-
-
-def _content_sums(catalogue: Catalogue, keys: Words, batches: jobs.Batches) -> Iterator[Counts]:
-    """Each sum as its low and high 32 bits, since Spark's sums may not wrap around."""
-    for sets in catalogue.baskets(batches):
-        yield np.array(divmod(content_sum(*sets, keys), 1 << 32)[::-1], np.int64)
