@@ -38,10 +38,10 @@ def measure(data, sizes=SIZES):
     rows = []
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        for lines in 100_000, *sizes:
+        for lines in sizes:
             _apart(_generate, folder / str(lines), lines)
         for form in FORMS:
-            _apart(_read_and_mine, folder / "100000" / form)  # Compiles the kernels.
+            _apart(_read_and_mine, folder / str(sizes[0]) / form)  # Compiles the kernels.
             runs = [_apart(_read_and_mine, folder / str(lines) / form) for lines in sizes]
             for job in JOBS:
                 rows += _rows(f"{form}, {job}", sizes, [run[job] for run in runs])
