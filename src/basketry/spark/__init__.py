@@ -1,8 +1,9 @@
 """Baskets that stay on a Spark cluster, whose executors run the same kernels.
 
-``reading`` has the executors turn rows into ``blocks``, and makes the ``catalogue`` of their items.
-A ``searcher`` deals the roots of a search into ``groups``, and ``routing`` sends each group the
-baskets that it needs. ``frames`` keeps a result on the cluster. Only the DataFrame API is used.
+``reading`` and ``files`` have the executors turn rows into ``blocks``, and ``assembly`` adds their
+``tallies`` up to a ``catalogue`` of items. A ``searcher`` deals the roots of a search into
+``groups``, ``routing`` sends each group the baskets that it needs, and ``rounds`` fetch the sets.
+``frames`` keeps a result on the cluster. Data moves only by the DataFrame API.
 """
 
 from importlib import import_module
