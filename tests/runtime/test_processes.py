@@ -1,11 +1,13 @@
 """The compiled engine in real processes: first runs, caches, threads, forks and Ctrl-C."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import textwrap
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from polars.testing import assert_frame_equal
@@ -48,6 +50,22 @@ def test_first_runs_at_once_leave_a_cache_that_a_later_run_uses(tmp_path):
     damaged = min(tmp_path.iterdir(), key=lambda path: path.stat().st_size)
     damaged.write_bytes(damaged.read_bytes()[:1000])
     assert printed(start(SMALL_JOB, NUMBA_CACHE_DIR=tmp_path)) == ["6", "True"]
+
+
+def test_an_edit_to_a_called_file_is_not_answered_from_the_cache(tmp_path):
+    package = shutil.copytree(Path(bk.__file__).parent, tmp_path / "basketry")
+    (package / "callee.py").write_text(
+        "from basketry.runtime.jit import step\n@step\ndef value():\n    return 1\n"
+    )
+    (package / "caller.py").write_text(
+        "from basketry import callee\nfrom basketry.runtime.jit import kernel\n"
+        "@kernel\ndef value():\n    return callee.value()\n"
+    )
+    code = "from basketry.caller import value; print(value())"
+    places = {"PYTHONPATH": tmp_path, "NUMBA_CACHE_DIR": tmp_path / "cache"}
+    assert printed(start(code, **places)) == ["1"]
+    (package / "callee.py").write_text((package / "callee.py").read_text().replace("1", "22"))
+    assert printed(start(code, **places)) == ["22"]
 
 
 def test_mining_works_where_no_cache_can_be_written(tmp_path):

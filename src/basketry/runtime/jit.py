@@ -8,20 +8,22 @@ import functools
 import hashlib
 import sys
 from collections.abc import Callable
-from types import FunctionType
+from types import ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.registry import CPUDispatcher
 from numba.extending import overload
 
-from basketry.runtime import progress
+from basketry import __version__
+from basketry.runtime import arrays, progress
 from basketry.runtime.machine_code import MachineCode
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 FLAGS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_steps: set[Callable[..., Any]] = set()
+_STEP_FLAGS = {"forceinline": True, "no_cpython_wrapper": True, **FLAGS}
 
 
 def kernel(function: F) -> F:
@@ -33,9 +35,18 @@ def kernel(function: F) -> F:
     return cast(F, compiled)
 
 
+class _Step(CPUDispatcher):  # type: ignore[misc]
+    def __call__(self, *arguments: Any) -> Any:
+        return self.py_func(*arguments)
+
+    def get_call_template(self, arguments: Any, keywords: Any) -> Any:
+        """Numba would compile the step again for each constant that it is called with."""
+        return super().get_call_template(tuple(map(numba.types.unliteral, arguments)), keywords)
+
+
 def step(function: F) -> F:
-    """Compile ``function`` as a part of the kernels that call it."""
-    return implements(function, None)(function)
+    """Compile ``function`` as a part of the kernels that call it. In Python it runs as it is."""
+    return cast(F, _Step(function, targetoptions={"nopython": True, **_STEP_FLAGS}))
 
 
 def view(function: F) -> F:
@@ -43,17 +54,14 @@ def view(function: F) -> F:
     return cast(F, numba.njit(function, inline="always", **FLAGS))
 
 
-def implements(generic: Callable[..., Any], state: type | None) -> Callable[[F], F]:
+def implements(generic: Callable[..., Any], state: type) -> Callable[[F], F]:
     """Compile a function as ``generic``, wherever the first argument is this named tuple."""
 
     def register(function: F) -> F:
         def choose(*types: Any) -> F | None:
-            return function if state is None or types[0].instance_class is state else None
+            return function if types[0].instance_class is state else None
 
-        # Unlike njit, an overload is not compiled again for each constant that it is called with.
-        options = {"forceinline": True, "no_cpython_wrapper": True, **FLAGS}
-        overload(generic, jit_options=options, strict=False)(choose)
-        _steps.add(generic)
+        overload(generic, jit_options=_STEP_FLAGS, strict=False)(choose)
         return function
 
     return register
@@ -62,23 +70,23 @@ def implements(generic: Callable[..., Any], state: type | None) -> Callable[[F],
 @functools.cache
 def _source_digest(module: str) -> bytes:
     """Changes with any source that the module's kernels can reach."""
-    digest = hashlib.sha256()
-    for name in sorted(_reachable(module, {__name__})):
+    digest = hashlib.sha256(__version__.encode())
+    for name in sorted(_reachable(module, {arrays.__name__})):
         home = sys.modules[name]
         digest.update(home.__loader__.get_data(home.__file__))  # type: ignore[union-attr]
     return digest.digest()
 
 
 def _reachable(module: str, found: set[str]) -> set[str]:
-    """The module, and those from which it imports compiled functions, directly or not."""
+    """The module, and those of ours from which it imports anything, directly or not."""
     found.add(module)
     for value in list(vars(sys.modules[module]).values()):
-        home = getattr(value, "__module__", "")
-        compiled = type(value).__module__.startswith("numba") or (
-            isinstance(value, FunctionType) and value in _steps
-        )
-        if compiled and home.startswith("basketry.") and home not in found:
-            _reachable(home, found)
+        is_module = isinstance(value, ModuleType)
+        home = value.__name__ if is_module else getattr(value, "__module__", None)
+        is_ours = isinstance(home, str) and home.startswith("basketry.")
+        # What a package holds depends on which of its modules were imported so far.
+        if is_ours and home not in found and not hasattr(sys.modules[str(home)], "__path__"):
+            _reachable(str(home), found)
     return found
 
 
