@@ -39,6 +39,9 @@ class Copied:
     def __len__(self):
         return len(self.few) * COPIES
 
+    def summed(self, count, *_):
+        return count(self.few.offsets, self.few.items) * COPIES
+
     def searcher(self, codes):
         return Copied(self.few, codes)
 

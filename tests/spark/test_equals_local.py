@@ -56,10 +56,11 @@ def test_the_default_budget(tied):
 def test_a_forecast_and_its_earlier_results(tied):
     found, local = (bk.forecast(b, top_items=5, min_lift=1, time_limit=None) for b in tied)
     assert found.exact == local.exact == len(bk.mine(tied[1], top_items=5, min_lift=1))
-    assert_frame_equal(found.curve, local.curve)
+    assert_frame_equal(found.table().to_polars(), local.table().to_polars())
     earlier = [bk.mine(tied[1], top_items=4)]
     found, local = (bk.forecast(b, top_items=5, previous=earlier, exact=False) for b in tied)
     assert found.lower == local.lower >= len(earlier[0]) > 0
+    assert found.upper == local.upper
 
 
 def test_a_result_fetched_in_several_rounds(tied, monkeypatch, tmp_path):

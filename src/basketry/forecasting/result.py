@@ -97,8 +97,7 @@ class Forecast:
         plan = self._tally.plan
         with running(self._options.threads, self._options.progress):
             shares = from_data.covered_shares(plan)
-        covered = [None] * plan.top_items if shares is None else shares
-        frame = self.curve.clone().insert_column(2, pl.Series("covered_share", covered, pl.Float64))
+        frame = self.curve.clone().insert_column(2, pl.Series("covered_share", shares, pl.Float64))
         if rows is not None:
             frame = frame.filter(pl.col("top_items").is_in(round_numbers(plan.top_items, rows)))
         summary = Summary(self.summary)
