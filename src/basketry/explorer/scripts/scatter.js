@@ -93,7 +93,8 @@ function dotsFor(rows, crowded) {
 function paint(canvas, greyed, radius) {
   canvas.width = axes.width * devicePixelRatio;
   canvas.height = axes.height * devicePixelRatio;
-  const pen = canvas.getContext("2d");
+  // Thousands of small dots are drawn faster in memory than sent to the graphics process.
+  const pen = canvas.getContext("2d", { willReadFrequently: true });
   pen.scale(devicePixelRatio, devicePixelRatio);
   const layers = SHADES.map(() => []);
   for (const dot of dots) layers[shadeOf(dot.row)].push(dot);
