@@ -2,7 +2,6 @@
 
 import gzip
 import tempfile
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -11,6 +10,7 @@ import numpy as np
 import polars as pl
 
 import basketry as bk
+from benchmarks.timing import best
 
 CSV_LINES = (500_000, 5_000_000)
 PUBLIC = ("groceries.csv", "retail.dat", "online_retail.csv.gz", "foodmart/sales_1998.csv")
@@ -113,17 +113,6 @@ def sources(folder: Path) -> dict[str, tuple[int, Callable]]:
         ),
         "ARFF": (50_000, file("a.arff", as_arff)),
     }
-
-
-def best(*jobs: Callable, runs: int = 3) -> list[float]:
-    """Each job's best time, after a first run that compiles. Jobs take turns, so drift hits all."""
-    times = [[] for _ in jobs]
-    for _ in range(runs + 1):
-        for job, own in zip(jobs, times, strict=True):
-            start = time.perf_counter()
-            job()
-            own.append(time.perf_counter() - start)
-    return [min(own[1:]) for own in times]
 
 
 def against_polars(folder: Path, lines: int, labels: str) -> dict:

@@ -44,11 +44,6 @@ class Audit:
         return "\n".join(self.lines())
 
 
-def counted(count: int, noun: str) -> str:
-    """``1 line`` or ``1,200 lines``."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def listed(names: Any, most: int = 12) -> str:
     """The first few names, quoted so that no control character reaches a terminal."""
     names = list(names)

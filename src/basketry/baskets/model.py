@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from basketry.baskets.audit import Audit, counted, listed
+from basketry.baskets.audit import Audit, listed
 from basketry.baskets.details import Details, Inherited
 from basketry.baskets.labels import positions, unknown_item
 from basketry.baskets.packing import Runs, pack
@@ -18,6 +18,7 @@ from basketry.errors import BasketryError
 from basketry.options.checks import several
 from basketry.options.reading import ReadOptions
 from basketry.runtime.arrays import Codes, Counts, Floats, offsets_of
+from basketry.wording import amount
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -59,7 +60,7 @@ class Baskets:
 
     def __repr__(self) -> str:
         top = self.labels.gather(np.argsort(-self.item_counts, kind="stable")[:5])
-        heading = f"{counted(len(self), 'basket')} of {counted(self.n_items, 'item')}"
+        heading = f"{amount(len(self), 'baskets')} of {amount(self.n_items, 'items')}"
         most = f"; the most frequent: {listed(top)}" if len(top) else ""
         return "\n".join([heading + most, *(f"  {line}" for line in self.audit.lines())])
 

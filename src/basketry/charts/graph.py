@@ -8,13 +8,13 @@ import altair as alt
 import numpy as np
 import polars as pl
 
-from basketry.baskets.audit import counted
 from basketry.charts.facts import Facts
 from basketry.charts.parts import lift_colour, nothing, readable_size, shortened
 from basketry.charts.placing import CELL, placed
 from basketry.charts.points import RULE_TOOLTIP
 from basketry.charts.theme import INK, MUTED, styled
 from basketry.results.rules import Rules
+from basketry.wording import amount
 
 TITLE = "The strongest rules"
 MOST_LINKS, MOST_NODES = 150, 300
@@ -61,7 +61,7 @@ def network(rules: Rules, links: int = 30) -> alt.LayerChart | alt.Chart:
     width, height = (points.max(axis=0) + CELL / 2).tolist()
     layers = _layers(edges, labelled, nodes.slice(len(codes)), width, height)
     notes = [
-        f"{len(chosen):,} of {counted(len(facts), 'rule')}: the best by leverage, one for each "
+        f"{len(chosen):,} of {amount(len(facts), 'rules')}: the best by leverage, one for each "
         "set of items.",
         "A wider arrow has more baskets.",
     ]

@@ -7,13 +7,13 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from basketry.baskets.audit import counted
 from basketry.charts.clustering import grouped_rows, similar_together
 from basketry.charts.facts import POOLED, Facts
 from basketry.charts.parts import lift_colour, named_axis, nothing, readable_size, shortened
 from basketry.charts.theme import GRID, styled
 from basketry.results.rules import Rules
 from basketry.runtime.arrays import Codes, Counts, Floats
+from basketry.wording import amount
 
 MOST_LINES = 70
 #: The best rules, among which the items to show are looked for.
@@ -45,7 +45,7 @@ def matrix(rules: Rules, items: int = 20) -> alt.Chart:
     drawn = np.count_nonzero(np.diff(left.indptr) * np.diff(right.indptr))
     notes = [
         f"The {len(shown)} items of the strongest {'pairs' if len(pairs) else 'rules'}, "
-        f"which {drawn:,} of {counted(total, 'rule')} link."
+        f"which {drawn:,} of {amount(total, 'rules')} link."
     ]
     if not len(pairs):
         notes += [
@@ -89,7 +89,7 @@ def grouped(rules: Rules, groups: int = 16) -> alt.Chart:
     cells = _grid(frame, names[0], names[1], step=30, grid=True)
     chart: alt.Chart = cells.mark_circle(opacity=1).encode(size=size)
     notes = [
-        f"{counted(len(facts), 'rule')}, with like sides gathered into groups that are named "
+        f"{amount(len(facts), 'rules')}, with like sides gathered into groups that are named "
         "after their leading items.",
         POOLED,
     ]

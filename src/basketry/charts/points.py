@@ -4,11 +4,11 @@ import altair as alt
 import numpy as np
 import polars as pl
 
-from basketry.baskets.audit import counted
 from basketry.charts.facts import POOLED, Facts
 from basketry.charts.parts import lift_colour, nothing, round_marks
 from basketry.charts.theme import HEIGHT, WIDTH, styled
 from basketry.results.rules import Rules
+from basketry.wording import amount
 
 TITLE = "Support, confidence and lift"
 MOST_POINTS = 3000
@@ -29,7 +29,7 @@ def scatter(rules: Rules) -> alt.Chart:
     if len(facts) <= MOST_POINTS:
         frame = facts.table(np.arange(len(facts))).sort("lift", maintain_order=True)
         chart = alt.Chart(frame).mark_circle(size=44, opacity=0.8).encode(tooltip=RULE_TOOLTIP)
-        notes = [f"{counted(len(facts), 'rule')}, a point for each."]
+        notes = [f"{amount(len(facts), 'rules')}, a point for each."]
     else:
         frame = _cells(facts)
         size = alt.Size(
@@ -39,7 +39,7 @@ def scatter(rules: Rules) -> alt.Chart:
         )
         tooltip = ["rules:Q", alt.Tooltip("lift:Q", format=",.2f")]
         chart = alt.Chart(frame).mark_circle(opacity=1).encode(size=size, tooltip=tooltip)
-        notes = [f"{len(facts):,} rules, gathered into {counted(len(frame), 'cell')}.", POOLED]
+        notes = [f"{len(facts):,} rules, gathered into {amount(len(frame), 'cells')}.", POOLED]
     support = frame["support"].to_numpy()
     low, high = support.min() / 1.15, support.max() * 1.15
     chart = chart.encode(

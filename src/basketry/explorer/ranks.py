@@ -54,7 +54,7 @@ class Ranks:
             sets = result.sets
             per_item = self.entries[self.places(sets.labels.gather(sets.codes))].astype(np.uint32)
             per_node = trees.largest_on_path(sets.tree, per_item.take(sets.tree.item))
-            sides = [result._per_row(per_node, name) for name in result.item_columns]
+            sides = [result.per_row(per_node, name) for name in result.item_columns]
             first = np.maximum.reduce(sides).astype(np.int64)
         else:
             items = result.select("items").to_series()

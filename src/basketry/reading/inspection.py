@@ -8,10 +8,11 @@ import numpy as np
 import polars as pl
 
 from basketry.baskets import Baskets
-from basketry.baskets.audit import counted, listed
+from basketry.baskets.audit import listed
 from basketry.errors import option, options
 from basketry.reading.cleaning.numbers import UNKNOWN
 from basketry.runtime.arrays import Counts
+from basketry.wording import amount
 
 _MISSING = (*UNKNOWN, "nil", "unknown", "missing")
 _NOT_A_PRODUCT = (
@@ -54,7 +55,7 @@ class Inspection:
 
     def __repr__(self) -> str:
         baskets, items = self.summary["baskets"], self.summary["items"]
-        heading = f"{counted(baskets, 'basket')} of {counted(items, 'item')}"
+        heading = f"{amount(baskets, 'baskets')} of {amount(items, 'items')}"
         return "\n".join([heading, *self.notes, *self.warnings, str(self.top_items)])
 
 
@@ -122,5 +123,5 @@ def _about_labels(ranked: pl.DataFrame) -> Iterator[Concern]:
     }
     for finding, test in checks.items():
         if len(found := ranked.filter(test).head(10)):
-            each = (f"{listed([item])} in {counted(n, 'basket')}" for item, n, _ in found.rows())
+            each = (f"{listed([item])} in {amount(n, 'baskets')}" for item, n, _ in found.rows())
             yield Concern(f"{finding}: {', '.join(each)}.", {"exclude": found["item"].to_list()})

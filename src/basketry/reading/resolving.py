@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from basketry.baskets import kernels
-from basketry.baskets.audit import Note, counted
+from basketry.baskets.audit import Note
 from basketry.baskets.packing import NOTHING, Packed, Runs, pack, renumbering
 from basketry.errors import BasketryError, option
 from basketry.options.reading import ReadOptions
@@ -24,6 +24,7 @@ from basketry.reading.plan import Plan
 from basketry.reading.table import Table
 from basketry.runtime import progress
 from basketry.runtime.arrays import NONE, Codes, Counts, Mask, offsets_of
+from basketry.wording import amount
 
 STAGE = "Cleaning"
 
@@ -92,7 +93,7 @@ def resolve(table: Table, plan: Plan, options: ReadOptions, check: bool = False)
 
 def _note(notes: list[Note], kind: str, count: int, noun: str, text: str) -> None:
     if count:
-        notes.append(Note(kind, text.replace("{}", counted(count, noun), 1), count))
+        notes.append(Note(kind, text.replace("{}", amount(count, f"{noun}s"), 1), count))
 
 
 def _renumber(coded: Coded, recode: Codes) -> None:
@@ -135,7 +136,7 @@ def _settle_baskets(
         ):
             raise BasketryError(
                 f"In {table.name}, no value of {names} stands on two rows, and it is blank beside "
-                f"{counted(orphans, 'item')}. If those belong to the basket above, use "
+                f"{amount(orphans, 'items')}. If those belong to the basket above, use "
                 f"{option('fill_down', True)}. To leave them out, use {option('fill_down', False)}."
             )
         _note(notes, "blank_baskets", orphans, "line", f"Left out {{}} with a blank {names}.")

@@ -45,7 +45,7 @@ class Itemsets(Mined):
 
     @property
     def counts(self) -> Counts:
-        return self._per_row(self.sets.tree.baskets, "items")
+        return self.per_row(self.sets.tree.baskets, "items")
 
     @property
     def columns(self) -> list[str]:
@@ -81,7 +81,7 @@ class Itemsets(Mined):
         if "support" in names:
             columns.append(pl.Series("support", counts / self.summary["baskets"]))
         if "size" in names:
-            columns.append(pl.Series("size", self._per_row(self.sets.sizes, "items"), pl.Int64))
+            columns.append(pl.Series("size", self.per_row(self.sets.sizes, "items"), pl.Int64))
         if wanted := [name for name in names if name in ITEMSET_MEASURES]:
             of_sets = SetCounts(counts, *self._rarest_and_commonest())
             columns += (pl.Series(name, ITEMSET_MEASURES[name].compute(of_sets)) for name in wanted)
@@ -97,8 +97,8 @@ class Itemsets(Mined):
             counts[tree.item[tree.up == 0]] = tree.baskets[tree.up == 0]
         distinct, places = np.unique(counts, return_inverse=True)
         rising = places.astype(np.uint32)[tree.item]
-        lowest = ~self._per_row(trees.largest_on_path(tree, ~rising), "items")
-        highest = self._per_row(trees.largest_on_path(tree, rising), "items")
+        lowest = ~self.per_row(trees.largest_on_path(tree, ~rising), "items")
+        highest = self.per_row(trees.largest_on_path(tree, rising), "items")
         if (distinct[lowest] == trees.UNKNOWN).any():
             raise BasketryError(
                 "This measure needs the count of each item alone, which was not saved with these "

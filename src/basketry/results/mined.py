@@ -36,7 +36,7 @@ class Mined(Result):
         # A set has only named items if it has none of the others.
         sought = (named != only).astype(np.uint32)
         has = trees.largest_on_path(sets.tree, sought[sets.tree.item]).astype(np.bool_)
-        found: Mask = np.logical_or.reduce([self._per_row(has, name) for name in columns])
+        found: Mask = np.logical_or.reduce([self.per_row(has, name) for name in columns])
         return ~found if only else found
 
     def with_measures(self, *names: str) -> Self:
@@ -76,7 +76,7 @@ class Mined(Result):
     def _added_at(self, rows: Counts) -> dict[str, pl.Series]:
         return {name: column.gather(rows) for name, column in self.added.items()}
 
-    def _per_row(self, per_node: NDArray[Any], column: str) -> NDArray[Any]:
+    def per_row(self, per_node: NDArray[Any], column: str) -> NDArray[Any]:
         nodes = self._nodes(column)
         return per_node if nodes is None else per_node.take(nodes)
 

@@ -77,7 +77,7 @@ class Rules(Mined):
 
     def cells(self) -> Cells:
         """Each rule's two-by-two table of baskets, as arrays."""
-        left, right = (self._per_row(self.sets.tree.baskets, side) for side in SIDES)
+        left, right = (self.per_row(self.sets.tree.baskets, side) for side in SIDES)
         return Cells(self.counts, left, right, self.summary["baskets"])
 
     def with_intervals(self, level: float | str = 0.95) -> Self:
@@ -200,7 +200,7 @@ class Rules(Mined):
                     measure_column, wanted, evaluate(wanted, t.both, t.left, t.right, t.n)
                 )
         if not set(names).isdisjoint(SIZES):
-            a, c = (self._per_row(self.sets.sizes, side).astype(np.int64) for side in SIDES)
+            a, c = (self.per_row(self.sets.sizes, side).astype(np.int64) for side in SIDES)
             columns += map(pl.Series, SIZES, (a + c, a, c))
         return columns
 

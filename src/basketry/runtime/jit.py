@@ -16,7 +16,6 @@ from numba.core import event
 from numba.core.registry import CPUDispatcher
 from numba.extending import overload
 
-from basketry import __version__
 from basketry.runtime import arrays, progress
 from basketry.runtime.machine_code import MachineCode
 
@@ -70,7 +69,7 @@ def implements(generic: Callable[..., Any], state: type) -> Callable[[F], F]:
 @functools.cache
 def _source_digest(module: str) -> bytes:
     """Changes with any source that the module's kernels can reach."""
-    digest = hashlib.sha256(__version__.encode())
+    digest = hashlib.sha256()
     for name in sorted(_reachable(module, {arrays.__name__})):
         home = sys.modules[name]
         digest.update(home.__loader__.get_data(home.__file__))  # type: ignore[union-attr]

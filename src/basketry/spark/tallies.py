@@ -8,9 +8,10 @@ import polars as pl
 from pyspark.sql import DataFrame, types
 from pyspark.sql import functions as sql
 
-from basketry.baskets.audit import Note, counted
+from basketry.baskets.audit import Note
 from basketry.runtime.arrays import Codes
 from basketry.spark import jobs
+from basketry.wording import amount
 
 STAGE = "Reading on the cluster"
 #: An item as the input has it: its code and its description, both as text.
@@ -80,7 +81,7 @@ def totals(blocks: DataFrame, described: bool) -> Totals:
             seen[column].append(getattr(pl, text)())
         else:
             blank = _BLANK.search(text) if count else None
-            whole = text.replace(blank[0], counted(count, blank[1]), 1) if blank else text
+            whole = text.replace(blank[0], amount(count, f"{blank[1]}s"), 1) if blank else text
             notes.append(Note(kind, whole, count))
     typed = values.select(pl.col(name).cast(_common(kinds)) for name, kinds in seen.items())
     return Totals(values, typed, sizes[_BASKETS], sizes[_EMPTY], notes)

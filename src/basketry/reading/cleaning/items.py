@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from basketry.baskets.audit import Note, counted, listed
+from basketry.baskets.audit import Note, listed
 from basketry.baskets.labels import folded, positions, tidy, unknown_item
 from basketry.baskets.packing import looked_up
 from basketry.errors import BasketryError, option
 from basketry.reading.cleaning.numbers import UNKNOWN
 from basketry.reading.table import as_labels
 from basketry.runtime.arrays import NONE, Codes, Counts
+from basketry.wording import amount
 
 
 @dataclass(frozen=True)
@@ -126,7 +127,7 @@ def _spellings(frame: pl.DataFrame, labels: pl.Series) -> tuple[Note, ...]:
         return ()
     count = len(spellings) - spellings.n_unique()
     text = (
-        f"Merged {counted(count, 'spelling')} that differed only in letter case, spacing or "
+        f"Merged {amount(count, 'spellings')} that differed only in letter case, spacing or "
         f"Unicode form, as for {listed(labels.gather(merged).sort().head(3))}. "
         f"To keep them apart, use {option('exact_labels', True)}."
     )
@@ -159,17 +160,17 @@ def _described(frame: pl.DataFrame) -> Items:
     notes = (
         Note(
             "several_descriptions",
-            f"Took the commonest description for {counted(renamed, 'code')} with several.",
+            f"Took the commonest description for {amount(renamed, 'codes')} with several.",
             renamed,
         ),
         Note(
             "shared_descriptions",
-            f"Added the code to the labels of {counted(shared, 'item')} that share a description.",
+            f"Added the code to the labels of {amount(shared, 'items')} that share a description.",
             shared,
         ),
         Note(
             "blank_codes",
-            f"Identified {counted(uncoded, 'line')} with a blank code by the description.",
+            f"Identified {amount(uncoded, 'lines')} with a blank code by the description.",
             uncoded,
         ),
     )

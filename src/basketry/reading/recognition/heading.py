@@ -7,13 +7,14 @@ from typing import Any
 
 import polars as pl
 
-from basketry.baskets.audit import Note, counted
+from basketry.baskets.audit import Note
 from basketry.errors import BasketryError, option
 from basketry.options.reading import ReadOptions
 from basketry.reading import limits
 from basketry.reading.cleaning.flags import is_flag
 from basketry.reading.recognition.names import numbered_items, plain, usual
 from basketry.reading.table import unnamed
+from basketry.wording import amount
 
 Row = list[str]
 
@@ -89,7 +90,7 @@ def find_heading(rows: list[Row], options: ReadOptions, name: str) -> Heading:
             has_header = doubtful = _stands_alone(first, body)
     first, body, notes = rows[top], [rows[at] for at in filled[titles + 1 :]], []
     if titles:
-        text = f"Skipped {counted(titles, 'row')} above the table."
+        text = f"Skipped {amount(titles, 'rows')} above the table."
         notes.append(
             Note("title_rows", f"{text} To keep all, use {option('skip_rows', 0)}.", titles)
         )
