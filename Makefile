@@ -9,7 +9,7 @@ demo: $(VENV)/.core  ## Set up, generate the sample orders and mine them
 	$(BIN)/basketry mine orders.csv --top-items 30 --min-lift 1
 
 test: lint  ## Set up, then run the linters and every test
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 bench: $(VENV)/.bench  ## Time everything, and rewrite docs/performance.md
 	$(BIN)/python -m benchmarks $(TOPICS) --data $(DATA) --publish

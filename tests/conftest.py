@@ -14,6 +14,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a cluster or a browser go to one process, so that it starts once."""
+    for item in items:
+        if (area := item.path.parent.name) in ("spark", "explorer"):
+            item.add_marker(pytest.mark.xdist_group(area))
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of public data and expected results, which is not part of the project."""

@@ -32,7 +32,8 @@ def test_a_huge_basket_has_few_closed_sets(one_huge_basket):
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 @pytest.mark.parametrize("max_size", [2, None])
-def test_all_rules_of_a_huge_basket_are_refused(one_huge_basket, algorithm, max_size):
+def test_all_rules_of_a_huge_basket_are_refused(one_huge_basket, algorithm, max_size, monkeypatch):
+    monkeypatch.setattr(memory, "available", lambda: 1 << 30)
     with pytest.raises(bk.TooManyResults, match="top_items"):
         bk.mine(one_huge_basket, min_count=1, max_size=max_size, algorithm=algorithm)
 

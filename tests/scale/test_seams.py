@@ -109,7 +109,7 @@ def test_measures_whose_products_pass_63_bits_and_nearly_cancel():
             "leverage": Fraction(both * n - left * right, n * n),
             "conviction": Fraction(left * (n - right), n * (left - both)),
         }
-        found = core.evaluate(list(exact), *np.array([[both], [left], [right]]), n)[:, 0]
+        found = np.ravel(core.evaluate(list(exact), *np.array([[both], [left], [right]]), n))
         assert found == pytest.approx([float(each) for each in exact.values()], rel=1e-15, abs=0)
 
 

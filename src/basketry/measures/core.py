@@ -6,30 +6,34 @@ A ratio is one division of exact integers, so a value that is exactly on a thres
 
 import math
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 
 from basketry.runtime.arrays import Counts, Floats
 from basketry.runtime.jit import kernel, step
-from basketry.runtime.parallel import over_blocks
+from basketry.runtime.parallel import in_parallel
 
 NAMES = "support", "confidence", "lift", "leverage", "conviction", "phi"
 
 #: Up to this many baskets, a float holds any product of two counts exactly.
 _EXACT = math.isqrt(1 << 53)
+_BLOCK = 1 << 20
 
 
-def evaluate(names: Sequence[str], both: Counts, left: Counts, right: Counts, n: int) -> Floats:
-    """A row of values for each of the named measures."""
-    out = np.empty((len(names), len(both)))
+def evaluate(
+    names: Sequence[str], both: Counts, left: Counts, right: Counts, n: int
+) -> list[Floats]:
+    """The values of each of the named measures."""
+    out = {name: np.empty(len(both)) for name in names}
 
-    def block(start: int, end: int) -> None:
-        part = slice(start, end)
-        for name, row in zip(names, out, strict=True):
-            _evaluate(NAMES.index(name), both[part], left[part], right[part], n, row[part])
+    def fill(task: tuple[slice, str]) -> None:
+        rows, name = task
+        _evaluate(NAMES.index(name), both[rows], left[rows], right[rows], n, out[name][rows])
 
-    over_blocks(block, len(both), "Measuring rules")
-    return out
+    spans = [slice(start, start + _BLOCK) for start in range(0, len(both), _BLOCK)]
+    in_parallel(fill, product(spans, names), "Measuring rules")
+    return list(out.values())
 
 
 @step

@@ -1,9 +1,9 @@
 """What rules and itemsets share: rows that are nodes of a tree, and columns built on request."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 import polars as pl
@@ -19,6 +19,8 @@ from basketry.runtime.arrays import Codes, Counts, Floats, Mask
 from basketry.runtime.parallel import in_parallel
 from basketry.sets import tree as trees
 from basketry.sets.labelled import LabelledSets
+
+T = TypeVar("T")
 
 #: Fewer rows are not worth handing to other threads.
 _PARALLEL_ROWS = 1 << 15
@@ -78,7 +80,12 @@ class Mined(Result):
 
     def per_row(self, per_node: NDArray[Any], column: str) -> NDArray[Any]:
         nodes = self._nodes(column)
-        return per_node if nodes is None else per_node.take(nodes)
+        return per_node if nodes is None else per_node[nodes]
+
+    def _for_each(self, work: Callable[[str], T], columns: Sequence[str]) -> list[T]:
+        if len(self) < _PARALLEL_ROWS:
+            return [work(name) for name in columns]
+        return in_parallel(work, columns, "Building the table")
 
     def _frame(self, names: list[str]) -> pl.DataFrame:
         lists = [name for name in names if name in self.item_columns]
@@ -87,10 +94,7 @@ class Mined(Result):
         def labelled(name: str) -> pl.Series:
             return self.sets.series(name, self._nodes(name)).alias(name)
 
-        if len(lists) > 1 and len(self) >= _PARALLEL_ROWS:
-            built = in_parallel(labelled, lists, "Building the table")
-        else:
-            built = [labelled(name) for name in lists]
+        built = self._for_each(labelled, lists)
         columns = {**self.added, **{each.name: each for each in built + self._numbers(numbers)}}
         return pl.DataFrame([columns[name] for name in names])
 

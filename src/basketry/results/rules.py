@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -18,7 +18,7 @@ from basketry.results import rebuilding
 from basketry.results.mined import Mined, measure_column
 from basketry.results.summary import Summary
 from basketry.results.table import Table
-from basketry.runtime.arrays import Codes, Counts
+from basketry.runtime.arrays import Codes, Counts, Floats
 from basketry.runtime.parallel import running
 
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ class Rules(Mined):
 
     def cells(self) -> Cells:
         """Each rule's two-by-two table of baskets, as arrays."""
-        left, right = (self.per_row(self.sets.tree.baskets, side) for side in SIDES)
+        left, right = self._for_each(partial(self.per_row, self.sets.tree.baskets), SIDES)
         return Cells(self.counts, left, right, self.summary["baskets"])
 
     def with_intervals(self, level: float | str = 0.95) -> Self:
@@ -194,11 +194,13 @@ class Rules(Mined):
         columns = list(map(pl.Series, COUNTS, (t.both, t.left, t.right)))
         usual = [name for name in names if name in core.NAMES]
         others = [name for name in names if name in registry.RULE_MEASURES and name not in usual]
+        values: dict[str, Floats] = {}
         for wanted, evaluate in (usual, core.evaluate), (others, registry.evaluate):
             if wanted:
-                columns += map(
-                    measure_column, wanted, evaluate(wanted, t.both, t.left, t.right, t.n)
+                values.update(
+                    zip(wanted, evaluate(wanted, t.both, t.left, t.right, t.n), strict=True)
                 )
+        columns += self._for_each(lambda name: measure_column(name, values[name]), list(values))
         if not set(names).isdisjoint(SIZES):
             a, c = (self.per_row(self.sets.sizes, side).astype(np.int64) for side in SIDES)
             columns += map(pl.Series, SIZES, (a + c, a, c))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from basketry import bounds
-from basketry.rules.splitting import Filters, RuleRows, Work, split
+from basketry.rules.splitting import Filters, RuleRows, Work, split, split_pairs
 from basketry.runtime.arrays import Codes, Counts
 from basketry.runtime.parallel import Stop, blocks, stream
 from basketry.runtime.pieces import Collector, Columns, Overflow
@@ -65,8 +65,9 @@ class Splitter:
         def fill(span: tuple[int, int], columns: Columns, stop: Stop) -> int:
             return self._split(tree, span, _NOT_PER_SET, RuleRows(*columns), stop)
 
+        collector = Collector(fill, DTYPES, self.limit, count_first=self._max_size <= 2)
         try:
-            return RuleRows(*Collector(fill, DTYPES, self.limit).gather(self._spans(tree), _STAGE))
+            return RuleRows(*collector.gather(self._spans(tree), _STAGE))
         except Overflow as overflow:
             raise Overflow(overflow.rows, of_rules=True) from None
 
@@ -109,4 +110,5 @@ class Splitter:
         items, moves = np.empty(longest, np.uint32), np.empty((longest, 3), np.int64)
         blind = not self.filters.on_measures
         work = Work(self._ranks, items, moves, per_set, blind, self.limit, stop)
-        return split(tree, *span, self.sides.table, self.filters, work, out)
+        kernel = split_pairs if self._max_size <= 2 else split
+        return kernel(tree, *span, self.sides.table, self.filters, work, out)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from basketry.measures.core import confidence, leverage, lift
-from basketry.runtime.arrays import Codes, Counts, Mask, signed
+from basketry.runtime.arrays import Codes, Counts, Mask, signed, unsigned
 from basketry.runtime.intrinsics import stopped
 from basketry.runtime.jit import kernel, step
 from basketry.runtime.parallel import Stop
@@ -121,6 +121,31 @@ def split(
                 place = -1
         if len(work.per_set):
             work.per_set[node] = n - before
+    return n
+
+
+@kernel
+def split_pairs(
+    tree: Tree, start: int, end: int, sides: Table, filters: Filters, work: Work, out: RuleRows
+) -> int:
+    """The same where no set has more than two items, so that each side is an item's own node."""
+    n, roles, counts = 0, filters.roles, sides.tree.baskets
+    for node in range(start, end):
+        at = unsigned(node)
+        both, before = tree.baskets[at], n
+        one, other = tree.item[at], tree.item[at - tree.up[at]]
+        left, right = min(one, other), max(one, other)
+        wanted = (roles[left] | roles[right]) & WANTED and filters.min_size <= 2
+        if both > 0 and left != right and wanted:
+            for _ in range(2):
+                if n < len(out.baskets):
+                    row = unsigned(n)
+                    out.antecedent[row], out.consequent[row], out.baskets[row] = left, right, both
+                allowed = roles[left] & LEFT != 0 and roles[right] & RIGHT != 0
+                n += allowed and _passes(both, counts[left], counts[right], filters)
+                left, right = right, left
+        if len(work.per_set):
+            work.per_set[at] = n - before
     return n
 
 

@@ -77,8 +77,33 @@ def stream(
 
 
 def in_parallel(work: Callable[[Task], Result], tasks: Iterable[Task], stage: str) -> list[Result]:
-    """``work(task)`` for each task, in order. Each task must take well under a second."""
-    return list(stream(lambda task, _: work(task), list(tasks), stage))
+    """``work(task)`` for each task, in order. Each task must take well under a second.
+
+    The caller takes tasks too, since waking another thread can take longer than a task.
+    """
+    if hasattr(_worker, "stop"):
+        return [work(task) for task in tasks]
+    listed, stop = list(tasks), np.zeros(1, np.uint8)
+    numbers, results = itertools.count(), dict[int, Result]()
+
+    def take_tasks(reporting: bool, stop: Stop) -> None:
+        while not stop[0] and (number := next(numbers)) < len(listed):
+            if reporting:
+                progress.report(stage, number / len(listed) if len(listed) > 1 else None)
+            results[number] = work(listed[number])
+
+    others = [
+        _pool(thread_count()).submit(copy_context().run, _as_worker, take_tasks, False, stop)
+        for _ in range(min(thread_count(), len(listed)) - 1)
+    ]
+    try:
+        take_tasks(True, stop)
+        for other in others:
+            if not other.cancel():
+                other.result()
+    finally:
+        stop[0] = 1
+    return [results[number] for number in range(len(listed))]
 
 
 def blocks(n: int, smallest: int = 1 << 15, largest: int = 1 << 22) -> list[tuple[int, int]]:

@@ -41,6 +41,9 @@ class LabelledSets:
 
     def series(self, name: str, nodes: Codes | None) -> pl.Series:
         """A column that holds each set as a list of labels, ascending."""
+        if nodes is not None and not self.tree.up.any():  # Every set is one item.
+            labels = self.labels.gather(pl.Series(self.codes[self.tree.item]))
+            return list_series(name, np.arange(len(nodes) + 1), labels.gather(pl.Series(nodes)))
         if self.labels.dtype.is_integer() and self.labels.dtype != pl.Int128:
             offsets, values = self.flatten(nodes, self.labels.to_numpy()[self.codes])
             return list_series(name, offsets, pl.Series(values))
@@ -65,7 +68,7 @@ class LabelledSets:
         tree, sizes = self.tree, self.sizes
         whole = nodes is None
         rows = np.empty(0, np.uint32) if nodes is None else nodes
-        lengths = sizes if whole else sizes.take(rows)
+        lengths = sizes if whole else sizes[rows]
         offsets = offsets_of(lengths)
         memory.ensure(
             int(offsets[-1]) * _BYTES_PER_LABEL, "The table", "Filter it, or take its head, first."
