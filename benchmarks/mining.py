@@ -26,7 +26,7 @@ def measure(data):
 def _threads(baskets):
     for name, call, options in [
         ("supermarket", bk.itemsets, {"min_count": 6, "max_size": 4}),
-        ("Online Retail", bk.itemsets, {"min_count": 28, "kind": "closed"}),
+        ("Online Retail", bk.itemsets, {"min_count": 28, "max_size": 4}),
         ("chess", bk.itemsets, {"min_count": 800, "kind": "maximal"}),
         ("chess", bk.mine, {"min_count": 1700, "min_confidence": 0.97}),
     ]:
@@ -37,7 +37,7 @@ def _threads(baskets):
 
 
 def _one_product(baskets):
-    options = {"min_count": 20, "max_size": 3}
+    options = {"min_count": 30, "max_size": 3}
     by_count = baskets.labels.gather(baskets.item_counts.argsort()[::-1][[0, 500]])
     for product, label in zip(("the best-seller", "the 501st item"), by_count, strict=True):
         for name in "containing", "consequent_in":

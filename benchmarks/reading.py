@@ -120,7 +120,7 @@ def against_polars(folder: Path, lines: int, labels: str) -> dict:
     table = order_lines(lines).select("order", item=item, price=2.5, date=pl.date(2024, 1, 1))
     table.write_csv(path)
     ours, theirs = best(
-        lambda: bk.read(path), lambda: pl.read_csv(path, columns=["order", "item"]), runs=7
+        lambda: bk.read(path), lambda: pl.read_csv(path, columns=["order", "item"]), runs=15
     )
     return {
         "case": f"clean CSV, {lines:,} lines, items as {labels}",
