@@ -26,9 +26,9 @@ def measure(data):
 def _threads(baskets):
     for name, call, options in [
         ("supermarket", bk.itemsets, {"min_count": 6, "max_size": 4}),
-        ("Online Retail", bk.itemsets, {"min_count": 28, "max_size": 4}),
-        ("chess", bk.itemsets, {"min_count": 800, "kind": "maximal"}),
-        ("chess", bk.mine, {"min_count": 1700, "min_confidence": 0.97}),
+        ("Online Retail", bk.itemsets, {"min_count": 24, "max_size": 4}),
+        ("chess", bk.itemsets, {"min_count": 500, "kind": "maximal"}),
+        ("chess", bk.mine, {"min_count": 1620, "min_confidence": 0.97}),
     ]:
         two, one = best(
             *(partial(call, baskets[name], threads=n, **options) for n in (2, 1)), runs=2
