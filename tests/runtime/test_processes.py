@@ -95,17 +95,25 @@ def test_calls_from_several_threads_and_any_thread_count_agree():
 
 
 @posix_only
-def test_a_forked_child_can_mine():
+def test_a_forked_child_mines_or_is_told_why_it_cannot():
     code = """
-        import os, basketry as bk
-        baskets = bk.read([range(10)] * 50)
-        print(len(bk.mine(baskets, min_count=2)), flush=True)
-        if os.fork() == 0:
-            print(len(bk.mine(baskets, min_count=2).to_polars()), flush=True)
-            os._exit(0)
-        os.wait()
+        import os, signal, basketry as bk
+        def in_a_child(work):
+            if os.fork() == 0:
+                signal.alarm(200)
+                try:
+                    print(len(work()), flush=True)
+                except bk.BasketryError as error:
+                    print("spawn" in str(error), flush=True)
+                os._exit(0)
+            os.wait()
+        mine = bk.mine
+        in_a_child(lambda: mine([["tea", "jam"]]).sort("lift"))
+        rules = mine([["tea", "jam"]])
+        in_a_child(lambda: mine([["tea", "jam"]]))
+        in_a_child(lambda: rules.sort("lift"))
     """
-    assert printed(start(code)) == [str(3**10 - 2**11 + 1)] * 2
+    assert printed(start(code)) == ["2", "True", "True"]
 
 
 @posix_only

@@ -14,6 +14,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from basketry.errors import BasketryError
 from basketry.runtime import progress
 
 Task = TypeVar("Task")
@@ -26,9 +27,11 @@ POLL_SECONDS = 0.1
 
 _threads: ContextVar[int | None] = ContextVar("threads", default=None)
 _worker = threading.local()
+_first_process = functools.cache(os.getpid)
 
 
 def thread_count() -> int:
+    _claim_process()
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return _threads.get() or usable or 1
 
@@ -36,6 +39,7 @@ def thread_count() -> int:
 @contextmanager
 def running(threads: int | None = None, show_progress: bool | None = None) -> Iterator[None]:
     """The setting for one call of the user's. Calls made inside it inherit what they leave out."""
+    _claim_process()
     token = _threads.set(threads or _threads.get())
     try:
         with progress.progress_bar(show_progress):
@@ -132,5 +136,10 @@ def _pool(threads: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(threads, thread_name_prefix="basketry")
 
 
-if hasattr(os, "register_at_fork"):  # A forked child inherits the pools but not their threads.
-    os.register_at_fork(after_in_child=_pool.cache_clear)
+def _claim_process() -> None:
+    """A forked child inherits Polars' pool but not its threads, and would wait on it forever."""
+    if _first_process() != os.getpid():
+        raise BasketryError(
+            "This process was forked after basketry had started its threads, so it cannot use "
+            "them. Start processes with multiprocessing.get_context('spawn'), or use threads."
+        )
