@@ -30,3 +30,9 @@ def shared():
     if not (folder / "data").is_dir():
         pytest.skip("the public data sets are absent; point BASKETRY_PUBLIC_DATA at them")
     return folder
+
+
+@pytest.fixture(autouse=True)
+def no_terminal_width(monkeypatch):
+    """Tables wrap to ``COLUMNS``, which a shell or the test runner may have set."""
+    monkeypatch.delenv("COLUMNS", raising=False)
